@@ -33,18 +33,12 @@ enum Measure {
 impl Budget {
     /// At most `limit` Unicode code points, as `str::chars` and Python's `len` count them.
     pub const fn chars(limit: usize) -> Self {
-        Self {
-            limit,
-            measure: Measure::Plain(Unit::Chars),
-        }
+        Self { limit, measure: Measure::Plain(Unit::Chars) }
     }
 
     /// At most `limit` bytes of UTF-8.
     pub const fn bytes(limit: usize) -> Self {
-        Self {
-            limit,
-            measure: Measure::Plain(Unit::Bytes),
-        }
+        Self { limit, measure: Measure::Plain(Unit::Bytes) }
     }
 
     /// At most `limit` tokens by `counter`'s [upper figure](Counter::upper).
@@ -56,10 +50,7 @@ impl Budget {
     /// assert!(words.fits("two words"));
     /// ```
     pub fn tokens_by(limit: usize, counter: impl Counter + 'static) -> Self {
-        Self {
-            limit,
-            measure: Measure::Tokens(Arc::new(counter)),
-        }
+        Self { limit, measure: Measure::Tokens(Arc::new(counter)) }
     }
 
     /// The limit, in this budget's unit.
@@ -70,19 +61,16 @@ impl Budget {
     /// Another limit in the same unit.
     #[must_use]
     pub fn with_limit(&self, limit: usize) -> Self {
-        Self {
-            limit,
-            measure: self.measure.clone(),
-        }
+        Self { limit, measure: self.measure.clone() }
     }
 
     /// The size of `text`, in this budget's unit.
     pub fn measure(&self, text: &str) -> usize {
         match &self.measure {
             Measure::Plain(unit) => unit.len(text),
-            Measure::Tokens(counter) => counter
-                .upper(text)
-                .max(text.len().div_ceil(MAX_TOKEN_BYTES)),
+            Measure::Tokens(counter) => {
+                counter.upper(text).max(text.len().div_ceil(MAX_TOKEN_BYTES))
+            }
         }
     }
 
@@ -110,17 +98,9 @@ impl Budget {
     pub(crate) fn fill<T: AsRef<str>>(&self, mut lay_out: impl FnMut(Room) -> T) -> T {
         const TRIES: usize = 12;
         if let Measure::Plain(unit) = self.measure {
-            return lay_out(Room {
-                unit,
-                size: self.limit,
-            });
+            return lay_out(Room { unit, size: self.limit });
         }
-        let mut lay_out = |size| {
-            lay_out(Room {
-                unit: Unit::Bytes,
-                size,
-            })
-        };
+        let mut lay_out = |size| lay_out(Room { unit: Unit::Bytes, size });
         let (mut best, mut fitting, mut too_large) = (None, 0, self.max_bytes().saturating_add(1));
         let mut size = self.limit.saturating_mul(3);
         for tries in 1.. {
@@ -182,10 +162,7 @@ impl Unit {
     /// The longest start of `text` within `size` that ends between graphemes.
     pub(crate) fn prefix(self, text: &str, size: usize) -> &str {
         let cut = match self {
-            Self::Chars => text
-                .char_indices()
-                .nth(size)
-                .map_or(text.len(), |(at, _)| at),
+            Self::Chars => text.char_indices().nth(size).map_or(text.len(), |(at, _)| at),
             Self::Bytes => text.floor_char_boundary(size),
         };
         let boundaries = text[..cut].char_indices().map(|(at, _)| at).chain([cut]);
@@ -195,18 +172,12 @@ impl Unit {
     /// The longest end of `text` within `size` that starts between graphemes.
     pub(crate) fn suffix(self, text: &str, size: usize) -> &str {
         let cut = match self {
-            Self::Chars => text
-                .char_indices()
-                .rev()
-                .take(size)
-                .last()
-                .map_or(text.len(), |(at, _)| at),
+            Self::Chars => {
+                text.char_indices().rev().take(size).last().map_or(text.len(), |(at, _)| at)
+            }
             Self::Bytes => text.ceil_char_boundary(text.len().saturating_sub(size)),
         };
-        let boundaries = text[cut..]
-            .char_indices()
-            .map(|(at, _)| cut + at)
-            .chain([text.len()]);
+        let boundaries = text[cut..].char_indices().map(|(at, _)| cut + at).chain([text.len()]);
         &text[nearest_grapheme_boundary(text, boundaries).unwrap_or(cut)..]
     }
 }

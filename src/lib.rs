@@ -9,8 +9,10 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod cap;
 pub mod tokens;
 
 mod budget;
 
 pub use budget::Budget;
+pub use cap::Cap;

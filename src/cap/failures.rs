@@ -1,0 +1,118 @@
+//! Finding the lines that report a failure.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use memchr::memmem::Finder;
+
+use super::cues::{self, LABEL, Signal};
+use super::scan::find_cues;
+
+/// How much of a long line is read on each side of a cue.
+const REACH: usize = 400;
+const CALLERS_OWN: u8 = 2 * LABEL;
+
+/// A line that reports a failure.
+pub(super) struct Hit {
+    /// The line or progress frame, or the part of a long one around the cue.
+    pub(super) line: Range<usize>,
+    pub(super) cue: usize,
+    pub(super) weight: u8,
+    pub(super) verdict: bool,
+}
+
+impl Hit {
+    pub(super) fn is_strong(&self) -> bool {
+        self.weight >= LABEL
+    }
+}
+
+/// The caller's own patterns. The built-in ones are constant tables, so nothing is built for them.
+#[derive(Clone, Debug)]
+pub(super) struct Patterns(Option<Arc<Literals>>);
+
+#[derive(Clone, Debug, Default)]
+struct Literals {
+    rescued: Vec<Finder<'static>>,
+    ignored: Vec<Finder<'static>>,
+}
+
+impl Patterns {
+    pub(super) const NONE: Self = Self(None);
+
+    pub(super) fn rescue(&mut self, literal: &str) {
+        Arc::make_mut(self.0.get_or_insert_default()).rescued.extend(finder(literal));
+    }
+
+    pub(super) fn ignore(&mut self, literal: &str) {
+        Arc::make_mut(self.0.get_or_insert_default()).ignored.extend(finder(literal));
+    }
+
+    /// Reports each failure whose cue starts within `search`. The bytes around it are context.
+    pub(super) fn find(&self, bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit)) {
+        let mut report = |hit: Hit| {
+            if !self.ignores(&bytes[hit.line.clone()]) {
+                found(hit);
+            }
+        };
+        for finder in self.0.iter().flat_map(|literals| &literals.rescued) {
+            let end = bytes.len().min(search.end + finder.needle().len() - 1);
+            let mut from = search.start;
+            while let Some(at) = bytes.get(from..end).and_then(|rest| finder.find(rest)) {
+                let hit = hit_at(bytes, from + at, Signal::cause(CALLERS_OWN));
+                from = hit.line.end;
+                report(hit);
+            }
+        }
+        find_built_in(bytes, search, report);
+    }
+
+    pub(super) fn ignores(&self, line: &[u8]) -> bool {
+        self.0
+            .iter()
+            .flat_map(|literals| &literals.ignored)
+            .any(|finder| finder.find(line).is_some())
+    }
+}
+
+/// An empty literal would match every line, so it matches none.
+fn finder(literal: &str) -> Option<Finder<'static>> {
+    (!literal.is_empty()).then(|| Finder::new(literal).into_owned())
+}
+
+/// Reports each line once, by its strongest cue.
+fn find_built_in(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit)) {
+    let mut report = |hit: Option<Hit>| {
+        if let Some(mut hit) = hit.filter(|hit| !cues::is_pass(&bytes[hit.line.clone()])) {
+            if cues::is_mild(&bytes[hit.line.start..hit.cue]) {
+                hit.weight /= 4;
+            }
+            found(hit);
+        }
+    };
+    let mut open: Option<Hit> = None;
+    find_cues(bytes, search.start, search.end, |at, cue| {
+        let Some(signal) = cue.judge(bytes, at) else { return at };
+        let hit = match &mut open {
+            Some(hit) if at < hit.line.end => hit,
+            _ => {
+                report(open.take());
+                open.insert(hit_at(bytes, at, signal))
+            }
+        };
+        if signal.weight > hit.weight {
+            (hit.cue, hit.weight, hit.verdict) = (at, signal.weight, signal.verdict);
+        }
+        if hit.is_strong() { hit.line.end } else { at }
+    });
+    report(open);
+}
+
+fn hit_at(bytes: &[u8], cue: usize, signal: Signal) -> Hit {
+    let near = cue.saturating_sub(REACH)..bytes.len().min(cue + REACH);
+    let start = memchr::memrchr2(b'\n', b'\r', &bytes[near.start..cue]).map_or(0, |at| at + 1);
+    let end =
+        memchr::memchr2(b'\n', b'\r', &bytes[cue..near.end]).map_or(near.end, |at| cue + at + 1);
+    Hit { line: near.start + start..end, cue, weight: signal.weight, verdict: signal.verdict }
+}
