@@ -10,9 +10,13 @@ extern crate alloc;
 extern crate std;
 
 pub mod cap;
+pub mod message;
+pub mod session;
 pub mod tokens;
 
 mod budget;
 
 pub use budget::Budget;
 pub use cap::Cap;
+pub use message::Message;
+pub use session::Session;
