@@ -1,5 +1,7 @@
 //! Timing and heap measurement for the benchmarks.
 
+pub mod outputs;
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

@@ -6,7 +6,8 @@ use core::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::cues::{self, LABEL, Signal};
+use super::cues::{LABEL, Role, Signal};
+use super::line;
 use super::scan::find_cues;
 
 /// How much of a long line is read on each side of a cue.
@@ -19,10 +20,22 @@ pub(super) struct Hit {
     pub(super) line: Range<usize>,
     pub(super) cue: usize,
     pub(super) weight: u8,
-    pub(super) verdict: bool,
+    pub(super) role: Role,
 }
 
 impl Hit {
+    pub(super) fn at(bytes: &[u8], cue: usize, signal: Signal) -> Self {
+        let near = cue.saturating_sub(REACH)..bytes.len().min(cue + REACH);
+        let start = memchr::memrchr2(b'\n', b'\r', &bytes[near.start..cue]).map_or(0, |at| at + 1);
+        let end = memchr::memchr2(b'\n', b'\r', &bytes[cue..near.end])
+            .map_or(near.end, |at| cue + at + 1);
+        Self { line: near.start + start..end, cue, weight: signal.weight, role: signal.role }
+    }
+
+    pub(super) fn is_callers_own(&self) -> bool {
+        self.weight == CALLERS_OWN
+    }
+
     pub(super) fn is_strong(&self) -> bool {
         self.weight >= LABEL
     }
@@ -60,7 +73,7 @@ impl Patterns {
             let end = bytes.len().min(search.end + finder.needle().len() - 1);
             let mut from = search.start;
             while let Some(at) = bytes.get(from..end).and_then(|rest| finder.find(rest)) {
-                let hit = hit_at(bytes, from + at, Signal::cause(CALLERS_OWN));
+                let hit = Hit::at(bytes, from + at, Signal::cause(CALLERS_OWN));
                 from = hit.line.end;
                 report(hit);
             }
@@ -84,35 +97,25 @@ fn finder(literal: &str) -> Option<Finder<'static>> {
 /// Reports each line once, by its strongest cue.
 fn find_built_in(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit)) {
     let mut report = |hit: Option<Hit>| {
-        if let Some(mut hit) = hit.filter(|hit| !cues::is_pass(&bytes[hit.line.clone()])) {
-            if cues::is_mild(&bytes[hit.line.start..hit.cue]) {
+        if let Some(mut hit) = hit.filter(|hit| !line::is_pass(&bytes[hit.line.clone()])) {
+            if line::is_mild(&bytes[hit.line.start..hit.cue]) {
                 hit.weight /= 4;
             }
             found(hit);
         }
     };
     let mut open: Option<Hit> = None;
-    find_cues(bytes, search.start, search.end, |at, cue| {
-        let Some(signal) = cue.judge(bytes, at) else { return at };
-        let hit = match &mut open {
-            Some(hit) if at < hit.line.end => hit,
-            _ => {
-                report(open.take());
-                open.insert(hit_at(bytes, at, signal))
+    find_cues(bytes, search, |at, cue| {
+        let Some(signal) = cue.judge(bytes, at) else { return };
+        match &mut open {
+            Some(hit) if at < hit.line.end => {
+                hit.role = hit.role.max(signal.role);
+                if signal.weight > hit.weight {
+                    (hit.cue, hit.weight) = (at, signal.weight);
+                }
             }
-        };
-        if signal.weight > hit.weight {
-            (hit.cue, hit.weight, hit.verdict) = (at, signal.weight, signal.verdict);
+            _ => report(open.replace(Hit::at(bytes, at, signal))),
         }
-        if hit.is_strong() { hit.line.end } else { at }
     });
     report(open);
-}
-
-fn hit_at(bytes: &[u8], cue: usize, signal: Signal) -> Hit {
-    let near = cue.saturating_sub(REACH)..bytes.len().min(cue + REACH);
-    let start = memchr::memrchr2(b'\n', b'\r', &bytes[near.start..cue]).map_or(0, |at| at + 1);
-    let end =
-        memchr::memchr2(b'\n', b'\r', &bytes[cue..near.end]).map_or(near.end, |at| cue + at + 1);
-    Hit { line: near.start + start..end, cue, weight: signal.weight, verdict: signal.verdict }
 }

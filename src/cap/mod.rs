@@ -17,12 +17,16 @@
 // While bytes arrive, a store (`ends` or `sieve`) only decides which raw bytes to hold on to.
 // A layout (`plain` or `rescue`) then picks spans of them into a `selection`, and `render` cleans
 // those and marks whatever lies between. No step looks at where a chunk ended.
+mod alarm;
 mod binary;
 mod capped;
+mod claims;
 mod clean;
+mod clip;
 mod cues;
 mod ends;
 mod failures;
+mod line;
 mod marker;
 mod plain;
 mod render;

@@ -10,7 +10,7 @@ use super::marker::{LineNumber, Marker};
 use super::selection::Selection;
 use super::source::Source;
 use super::span::{Pos, Span};
-use super::{Cap, Capped, Gap, Keep, Reason, plain, rescue, rows};
+use super::{Cap, Capped, Gap, Keep, Reason, clip, plain, rescue};
 use crate::budget::Room;
 
 pub(super) fn lay_out(cap: &Cap, source: &Source<'_>, room: Room) -> Capped {
@@ -25,7 +25,7 @@ pub(super) fn lay_out(cap: &Cap, source: &Source<'_>, room: Room) -> Capped {
             Keep::Failures => rescue::select(&mut selection, &cap.patterns),
             keep => plain::select(&mut selection, keep, cap.paged),
         }
-        let mut capped = write(&mut selection, cap.paged, hint);
+        let mut capped = write(&selection, cap.paged, hint);
         let excess = room.unit.len(&capped.text).saturating_sub(room.size);
         if excess > 0 && selection.shown().next().is_none() {
             let stubs = ["[…]", "…", "."];
@@ -44,8 +44,7 @@ pub(super) fn lay_out(cap: &Cap, source: &Source<'_>, room: Room) -> Capped {
     unreachable!("the room shrinks each round, and nothing is shown in none")
 }
 
-fn write(selection: &mut Selection<'_, '_>, paged: bool, hint: Option<&str>) -> Capped {
-    selection.numbered.sort_unstable_by_key(|pos| pos.byte);
+fn write(selection: &Selection<'_, '_>, paged: bool, hint: Option<&str>) -> Capped {
     let source = selection.source;
     let gaps = || {
         let starts = [source.start].into_iter().chain(selection.shown().map(|shown| shown.end));
@@ -55,7 +54,7 @@ fn write(selection: &mut Selection<'_, '_>, paged: bool, hint: Option<&str>) -> 
     let largest = gaps().max_by_key(|gap| gap.end.byte - gap.start.byte);
     let mut page = Page { plain_line_ends: selection.plain_line_ends, ..Page::default() };
     let mut listed = Vec::with_capacity(gaps().count());
-    let mut numbered = selection.numbered.iter().peekable();
+    let mut numbered = selection.numbered.values().peekable();
     let mut shown = selection.shown().filter_map(|shown| source.get(shown));
     for gap in gaps() {
         if gap.start.byte < gap.end.byte {
@@ -137,7 +136,7 @@ fn describe<'h>(source: &Source<'_>, gap: Range<Pos>) -> Marker<'h> {
         marker.reason = Reason::Repeats;
     } else if gap.start.line == gap.end.line
         && !source.is_one_line()
-        && source.get(&gap).is_some_and(|gap| rows::ends_with_redraw(gap.bytes))
+        && source.get(&gap).is_some_and(|gap| clip::ends_with_redraw(gap.bytes))
     {
         marker.reason = Reason::Redrawn;
     }

@@ -1,89 +1,107 @@
 //! The default layout: windows that grow from the head, the tail and each failure.
 //!
-//! Every window has a weight, and its claim on the next line is that weight over the distance it
-//! has already grown. The strongest claim is met first, until nothing more fits.
+//! Every window has a weight, and its claim on the next row is that weight over the distance it
+//! has already grown. The strongest claim is met first, until nothing more fits. The constants are
+//! tuned with the `recall` benchmark.
 
-use alloc::collections::BinaryHeap;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use core::ops::Range;
 
-use super::cues;
+use super::claims::Claims;
+use super::cues::Role;
 use super::failures::Patterns;
 use super::rows::Direction::{Down, Up};
-use super::rows::{self, Cursor, Run};
+use super::rows::{Cursor, Run};
 use super::seeds::{self, Seed};
 use super::selection::Selection;
 use super::shape::{Shape, Tally};
 use super::span::Span;
+use super::{clip, line};
 
 /// The distance at which every window starts, so that its first rows have a finite claim.
-const START: f32 = 200.0;
+const START: f32 = 250.0;
 /// The weights of the two ends, where a fresh and plain failure has 1.
 const HEAD_WEIGHT: f32 = 0.02;
 const TAIL_WEIGHT: f32 = 0.6;
 /// The shares of the budget that the two ends get ahead of every failure.
-const HEAD_SHARE: f32 = 0.04;
+const HEAD_SHARE: f32 = 0.025;
 const TAIL_SHARE: f32 = 0.08;
+/// What the tail keeps of both when a CI runner has said where the failing step ended.
+const CLEAN_UP: f32 = 0.2;
 /// How much of a failure's weight goes to the rows above and below it. An error is explained by
 /// what follows it, and a verdict by what came before.
 const ABOVE_CAUSE: f32 = 0.35;
 const BELOW_CAUSE: f32 = 1.0;
 const ABOVE_VERDICT: f32 = 0.8;
 const BELOW_VERDICT: f32 = 0.15;
-/// How far a row of each kind carries a window, beside a plain row of its size.
-const INDENTED: f32 = 0.6;
-const PASSING: f32 = 4.0;
-const FAMILIAR: f32 = 2.0;
+const ABOVE_STEP_END: f32 = 0.6;
+/// How far a character carries a window: in a failure's own line, in an indented row, in one that
+/// looks like a row already shown, and in the part of a long row that was cut at first.
+const OWN_LINE: f32 = 0.2;
+const INDENTED: f32 = 0.3;
+const FAMILIAR: f32 = 3.0;
+const CLIPPED: f32 = 4.0;
+/// How much further a passing test carries it.
+const PASSING: f32 = 600.0;
 /// The weight that a window leaves behind when it leaps over similar rows.
 const UNFOLD: f32 = 0.15;
 /// The shares of the budget that one long line may take at first.
 const FAILURE_WIDTH: f32 = 0.55;
 const ROW_WIDTH: f32 = 0.25;
-/// No line is shown wider than this, whatever the budget.
+/// The narrowest that a line is made to spare room, and the widest that it is ever shown.
+const MIN_WIDTH: usize = 80;
 const MAX_WIDTH: usize = 880;
-/// How often in a row a window may find its next line already shown before it gives up.
+/// How often in a row a window may find its next row already shown before it gives up.
 const MAX_OVERTAKEN: u8 = 8;
 
 pub(super) fn select(selection: &mut Selection<'_, '_>, patterns: &Patterns) {
     selection.plain_line_ends = !selection.cleaner.verbatim;
-    let (source, size) = (selection.source, selection.room.size as f32);
+    let (source, size) = (selection.source, selection.room.size);
+    let seeds = seeds::find(source, patterns, size);
+    let tail_worth =
+        if seeds.iter().any(|seed| seed.role == Role::StepFailed) { CLEAN_UP } else { 1.0 };
     let mut layout = Layout {
         selection,
-        claims: BinaryHeap::new(),
+        claims: Claims::new(),
         shown: Tally::new(),
         runs: Vec::new(),
-        made: 0,
+        waiting: BTreeMap::new(),
     };
-    let mut tail = Window::new(Cursor { at: source.end, direction: Up }, TAIL_WEIGHT);
-    let mut head = Window::new(Cursor { at: source.start, direction: Down }, HEAD_WEIGHT);
-    (tail.owed, head.owed) = (size * TAIL_SHARE, size * HEAD_SHARE);
-    (tail.anchored, head.anchored) = (true, true);
-    layout.queue(tail);
-    layout.queue(head);
-    for seed in seeds::find(source, patterns, layout.selection.room.size) {
-        layout.claim(seed.weight / (START + 0.5 * seed.len as f32), Want::Failure(seed));
+    let (head, tail) =
+        (Cursor { at: source.start, direction: Down }, Cursor { at: source.end, direction: Up });
+    layout.queue(Window::at_end(
+        tail,
+        tail_worth * TAIL_WEIGHT,
+        tail_worth * TAIL_SHARE * size as f32,
+    ));
+    layout.queue(Window::at_end(head, HEAD_WEIGHT, HEAD_SHARE * size as f32));
+    for seed in seeds {
+        layout.waiting.insert(seed.row.byte, seed);
+        layout.claim_failure(seed, seed.weight_alone());
     }
-    layout.settle();
+    while let Some(want) = layout.claims.pop() {
+        match want {
+            Want::Failure(row) => layout.show_failure(row),
+            Want::Grow(window) => layout.grow(window),
+            Want::Widen(cursor) => layout.widen(cursor),
+        }
+    }
 }
 
 struct Layout<'l, 's, 'a> {
     selection: &'l mut Selection<'s, 'a>,
-    claims: BinaryHeap<Claim>,
+    claims: Claims<Want>,
+    /// The failures that have not had their turn, by the start of their row.
+    waiting: BTreeMap<u64, Seed>,
     shown: Tally,
     /// The runs that have been measured, so that none is walked twice in one direction.
-    runs: Vec<(Range<u64>, Cursor)>,
-    made: u32,
-}
-
-struct Claim {
-    strength: f32,
-    order: u32,
-    want: Want,
+    runs: Vec<(Range<u64>, Run)>,
 }
 
 enum Want {
-    Failure(Seed),
+    /// The failure whose row starts at this offset.
+    Failure(u64),
     Grow(Window),
     /// More of a long line, which was shown narrow.
     Widen(Cursor),
@@ -100,7 +118,7 @@ struct Window {
     anchored: bool,
     /// The shape of its last row, and how many in a row have had it.
     streak: Option<(Shape, u8)>,
-    folds: bool,
+    folds_similar: bool,
     overtaken: u8,
 }
 
@@ -113,251 +131,205 @@ impl Window {
             owed: 0.0,
             anchored: false,
             streak: None,
-            folds: true,
+            folds_similar: true,
             overtaken: 0,
         }
+    }
+
+    fn at_end(cursor: Cursor, weight: f32, owed: f32) -> Self {
+        Self { owed, anchored: true, ..Self::new(cursor, weight) }
+    }
+
+    fn strength(&self) -> f32 {
+        if self.anchored || self.owed > 0.0 { f32::MAX } else { self.weight / (START + self.grown) }
+    }
+
+    /// How many of its last rows have had this shape.
+    fn streak_of(&self, shape: Shape) -> u8 {
+        self.streak.filter(|&(last, _)| last == shape).map_or(0, |(_, rows)| rows)
     }
 }
 
 impl<'a> Layout<'_, '_, 'a> {
-    fn settle(&mut self) {
-        let mut refused = Vec::new();
-        while let Some(claim) = self.claims.pop() {
-            if !self.meet(&claim) && refused.len() < 16 {
-                refused.push(claim);
-            }
-        }
-        self.selection.drop_needless_numbers();
-        self.claims.extend(refused);
-        while let Some(claim) = self.claims.pop() {
-            self.meet(&claim);
-        }
-        self.selection.drop_needless_numbers();
-    }
-
-    /// Returns false if there was no room.
-    fn meet(&mut self, claim: &Claim) -> bool {
-        match claim.want {
-            Want::Failure(seed) => self.show_failure(seed),
-            Want::Grow(window) => self.grow(window),
-            Want::Widen(cursor) => {
-                let row = cursor.row(self.selection.source);
-                row.is_none_or(|row| {
-                    self.show(
-                        row,
-                        MAX_WIDTH.min(self.selection.spare() + self.width(ROW_WIDTH)),
-                        None,
-                    )
-                })
-            }
-        }
-    }
-
-    fn claim(&mut self, strength: f32, want: Want) {
-        self.made += 1;
-        self.claims.push(Claim { strength, order: self.made, want });
-    }
-
     /// Queues a window by the claim that it has on its next row.
     fn queue(&mut self, mut window: Window) {
-        let source = self.selection.source;
-        let Some(row) = window.cursor.row(source) else { return };
-        let in_flood = window.streak.is_some_and(|(shape, _)| shape == Shape::of(row.bytes));
-        if window.cursor.skips_to(row)
-            && !window.anchored
-            && window.cursor.at.starts_line
-            && !in_flood
-        {
-            let hole = if window.cursor.direction == Up {
-                row.end..window.cursor.at
-            } else {
-                window.cursor.at..row.start
-            };
-            if source.binary_bytes(&hole) == 0 {
-                return;
-            }
-        }
-        let size = self.apparent_size(row);
-        window.owed -= size;
-        window.grown += size * self.dullness(row);
-        let strength = if window.anchored || window.owed > 0.0 {
-            f32::MAX
-        } else {
-            window.weight / (START + window.grown)
+        let Some(row) =
+            window.cursor.row(self.selection.source).filter(|&row| self.reaches(window, row))
+        else {
+            return;
         };
-        self.claim(strength, Want::Grow(window));
+        let parts = clip::parts(self.selection, row, self.width(ROW_WIDTH), None);
+        let size = parts.into_iter().map(|part| self.selection.size(part)).sum::<usize>() as f32;
+        window.owed -= size;
+        window.grown += self.distance(row, size);
+        self.claims.push(window.strength(), Want::Grow(window));
     }
 
-    fn apparent_size(&self, row: Span<'a>) -> f32 {
-        let parts = rows::parts(self.selection, row, self.width(ROW_WIDTH), None);
-        parts.into_iter().map(|part| self.selection.size(part)).sum::<usize>() as f32
+    /// A hole ends a window, unless it is binary data or the same line or flood goes on beyond it.
+    fn reaches(&self, window: Window, row: Span<'_>) -> bool {
+        let hole = window.cursor.hole_before(row);
+        hole.start == hole.end
+            || window.anchored
+            || !window.cursor.at.starts_line
+            || window.streak_of(Shape::of(row.bytes)) > 0
+            || self.selection.source.binary_bytes(&hole) > 0
     }
 
-    /// How much further a row carries a window from its failure than its size alone would.
-    fn dullness(&self, row: Span<'_>) -> f32 {
-        let line = &row.bytes[..row.bytes.len().min(MAX_WIDTH)];
-        let mut dullness = 1.0;
-        if cues::is_pass(line) {
-            dullness *= PASSING;
-        } else if matches!(super::clean::after_escapes(line), [b' ' | b'\t', ..]) {
-            dullness *= INDENTED;
-        }
-        if self.shown.count(Shape::of(line)) > 0 {
-            dullness *= FAMILIAR;
-        }
-        dullness
+    /// How far a row of `size` carries a window from its failure.
+    fn distance(&self, row: Span<'_>, size: f32) -> f32 {
+        let text = start_of(row);
+        let indented = if line::is_indented(text) { INDENTED } else { 1.0 };
+        let familiar = if self.shown.count(Shape::of(text)) > 0 { FAMILIAR } else { 1.0 };
+        size * indented * familiar + if line::is_pass(text) { PASSING } else { 0.0 }
     }
 
     fn width(&self, share: f32) -> usize {
-        ((self.selection.room.size as f32 * share) as usize).min(MAX_WIDTH)
+        ((self.selection.room.size as f32 * share) as usize).clamp(MIN_WIDTH, MAX_WIDTH)
     }
 
-    fn show(&mut self, row: Span<'a>, width: usize, focus: Option<u64>) -> bool {
-        self.selection.take(&rows::parts(self.selection, row, width, focus))
+    fn show(&mut self, row: Span<'a>, width: usize) -> bool {
+        self.selection.take(&clip::parts(self.selection, row, width, None))
     }
 
     fn note_shown(&mut self, row: Span<'a>, weight: f32) {
-        self.shown.add(Shape::of(&row.bytes[..row.bytes.len().min(MAX_WIDTH)]));
+        self.shown.add(Shape::of(start_of(row)));
+        for start in [row.start.byte, row.end.byte] {
+            if let Some(&seed) = self.waiting.get(&start).filter(|seed| seed.mid_block) {
+                self.claim_failure(seed, seed.weight);
+            }
+        }
         if row.bytes.len() > self.width(ROW_WIDTH) {
-            let cursor = Cursor { at: row.start, direction: Down };
-            self.claim(
-                weight / (START + 4.0 * row.bytes.len().min(MAX_WIDTH) as f32),
-                Want::Widen(cursor),
-            );
+            let strength = weight / (START + CLIPPED * start_of(row).len() as f32);
+            self.claims.push(strength, Want::Widen(Cursor { at: row.start, direction: Down }));
         }
     }
 
-    fn show_failure(&mut self, seed: Seed) -> bool {
-        let source = self.selection.source;
-        let Some(row) = (Cursor { at: seed.row, direction: Down }).row(source) else { return true };
-        let parts = rows::parts(self.selection, row, self.width(FAILURE_WIDTH), Some(seed.cue));
-        let is_shown = |offset: Option<u64>| {
-            offset.is_some_and(|offset| self.selection.around(offset).is_some())
-        };
-        let joins = is_shown(row.start.byte.checked_sub(1))
-            || is_shown(Some(row.end.byte - 1))
-            || is_shown(Some(row.start.byte));
-        let taken = if joins || source.is_one_line() {
-            self.selection.take(&parts)
-        } else {
-            self.selection.take_numbered(&parts)
-        };
-        if taken {
-            self.note_shown(row, seed.weight);
-            let (up, down) = if seed.verdict {
-                (ABOVE_VERDICT, BELOW_VERDICT)
-            } else {
-                (ABOVE_CAUSE, BELOW_CAUSE)
-            };
-            for (direction, pull) in [(Up, up), (Down, down)] {
-                let streak = Some((Shape::of(row.bytes), 1));
-                self.queue(Window {
-                    streak,
-                    ..Window::new(Cursor::past(row, direction), seed.weight * pull)
-                });
-            }
+    fn widen(&mut self, cursor: Cursor) {
+        if let Some(row) = cursor.row(self.selection.source) {
+            self.show(row, MAX_WIDTH.min(self.selection.spare() + self.width(ROW_WIDTH)));
         }
-        taken
     }
 
-    fn grow(&mut self, mut window: Window) -> bool {
-        let (source, direction) = (self.selection.source, window.cursor.direction);
-        let Some(row) = window.cursor.row(source) else { return true };
-        if let Some(shown) = self
-            .selection
-            .around(row.end.byte - 1)
-            .filter(|shown| shown.start.byte <= row.start.byte)
-        {
-            // Another window got here first. This one carries on from the far side of it.
-            let edge = if direction == Up { shown.start } else { shown.end };
-            let past = if edge.starts_line {
-                Cursor { at: edge, direction }
-            } else {
-                Cursor::past(row, direction)
-            };
-            let skipped =
-                past.at.byte.abs_diff(window.cursor.at.byte).saturating_sub(row.bytes.len() as u64)
-                    as f32;
-            (window.cursor, window.grown, window.owed) =
-                (past, window.grown + skipped * 0.7, window.owed - skipped);
-            (window.anchored, window.overtaken) = (false, window.overtaken + 1);
-            if window.overtaken <= MAX_OVERTAKEN {
-                self.queue(window);
-            }
-            return true;
+    fn claim_failure(&mut self, seed: Seed, weight: f32) {
+        self.claims
+            .push(weight / (START + OWN_LINE * seed.len as f32), Want::Failure(seed.row.byte));
+    }
+
+    fn show_failure(&mut self, row: u64) {
+        let Some(seed) = self.waiting.remove(&row) else { return };
+        let Some(row) = (Cursor { at: seed.row, direction: Down }).row(self.selection.source)
+        else {
+            return;
+        };
+        let parts = clip::parts(self.selection, row, self.width(FAILURE_WIDTH), Some(seed.cue));
+        if !self.selection.take_numbered(&parts) {
+            return;
+        }
+        self.note_shown(row, seed.weight);
+        let pulls: &[_] = match seed.role {
+            Role::Cause => &[(Up, ABOVE_CAUSE), (Down, BELOW_CAUSE)],
+            Role::Verdict => &[(Up, ABOVE_VERDICT), (Down, BELOW_VERDICT)],
+            Role::StepPassed | Role::StepFailed => &[(Up, ABOVE_STEP_END)],
+        };
+        for &(direction, pull) in pulls {
+            let window = Window::new(Cursor::past(row, direction), seed.weight * pull);
+            self.queue(Window { streak: Some((Shape::of(row.bytes), 1)), ..window });
+        }
+    }
+
+    fn grow(&mut self, mut window: Window) {
+        let Some(row) = window.cursor.row(self.selection.source) else { return };
+        if self.overtake(window, row) {
+            return;
         }
         let shape = Shape::of(row.bytes);
-        let streak = window.streak.filter(|&(last, _)| last == shape).map_or(0, |(_, rows)| rows);
-        if streak > 0 && window.folds && self.fold(window, row, streak) {
-            return true;
+        let streak = window.streak_of(shape);
+        if self.fold(window, row, streak) {
+            return;
         }
-        let width = self.width(ROW_WIDTH).max(80);
-        let shown = self.show(row, width, None)
-            || window.anchored && self.show(row, self.selection.spare().min(width) / 2, None);
-        if shown {
+        let width = self.width(ROW_WIDTH);
+        if self.show(row, width)
+            || window.anchored && self.show(row, self.selection.spare().min(width) / 2)
+        {
             self.note_shown(row, window.weight);
             window.streak = Some((shape, streak.saturating_add(1)));
-            (window.cursor, window.anchored, window.overtaken) =
-                (Cursor::past(row, direction), false, 0);
-            self.queue(window);
+            let cursor = Cursor::past(row, window.cursor.direction);
+            self.queue(Window { cursor, anchored: false, overtaken: 0, ..window });
         }
-        shown
+    }
+
+    /// If another window got to `row` first, this one carries on from the far side of it.
+    fn overtake(&mut self, mut window: Window, row: Span<'a>) -> bool {
+        let shown = self.selection.around(row.end.byte - 1);
+        let Some(shown) = shown.filter(|shown| shown.start.byte <= row.start.byte) else {
+            return false;
+        };
+        let direction = window.cursor.direction;
+        let edge = if direction == Up { shown.start } else { shown.end };
+        let cursor = if edge.starts_line {
+            Cursor { at: edge, direction }
+        } else {
+            Cursor::past(row, direction)
+        };
+        let skipped =
+            cursor.at.byte.abs_diff(window.cursor.at.byte).saturating_sub(row.bytes.len() as u64)
+                as f32;
+        (window.grown, window.owed) = (window.grown + skipped * INDENTED, window.owed - skipped);
+        if window.overtaken < MAX_OVERTAKEN {
+            self.queue(Window {
+                cursor,
+                anchored: false,
+                overtaken: window.overtaken + 1,
+                ..window
+            });
+        }
+        true
     }
 
     /// Leaps to the far end of the run that goes on with `row`, if it is long enough to be worth a
     /// marker. Lines that are only similar leave a weaker window behind, which may yet show them.
-    fn fold(&mut self, mut window: Window, row: Span<'a>, streak: u8) -> bool {
-        const WORTH_FOLDING: u64 = 80;
-        let (cursor, source) = (window.cursor, self.selection.source);
-        let back = Cursor { direction: if cursor.direction == Up { Down } else { Up }, ..cursor };
-        let copy = back.row(source).is_some_and(|last| last.bytes == row.bytes);
-        if !copy && streak != 2 {
+    fn fold(&mut self, window: Window, row: Span<'a>, streak: u8) -> bool {
+        let last = window.cursor.turned().row(self.selection.source);
+        let is_copy = last.is_some_and(|last| last.bytes == row.bytes) && !window.anchored;
+        if !(is_copy && streak <= 2 || streak == 2) || !window.folds_similar {
             return false;
         }
-        let known = self
-            .runs
-            .iter()
-            .find(|(run, far)| far.direction == cursor.direction && run.contains(&cursor.at.byte));
-        let run = match known {
-            Some(&(_, before_last)) => Run { before_last, rows: usize::MAX, identical: true },
-            None => cursor.skip_run(source, row),
-        };
-        let (near, far) = (cursor.at.byte, run.before_last.at.byte);
-        if run.rows < 4 || near.abs_diff(far) < WORTH_FOLDING {
-            return false;
-        }
-        if known.is_none() {
-            self.runs.push((near.min(far)..near.max(far) + 1, run.before_last));
-        }
+        let Some(run) = self.run_from(window.cursor, row) else { return false };
         if !run.identical {
-            let weight = window.weight * UNFOLD;
-            self.claim(
-                weight / (START + window.grown),
-                Want::Grow(Window { weight, folds: false, owed: 0.0, ..window }),
-            );
+            let behind = Window {
+                weight: window.weight * UNFOLD,
+                folds_similar: false,
+                owed: 0.0,
+                ..window
+            };
+            self.claims.push(behind.strength(), Want::Grow(behind));
         }
-        (window.cursor, window.streak) = (run.before_last, None);
-        self.queue(window);
+        self.queue(Window {
+            cursor: run.before_last,
+            streak: Some((Shape::of(row.bytes), u8::MAX)),
+            ..window
+        });
         true
     }
-}
 
-impl Ord for Claim {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.strength.total_cmp(&other.strength).then(other.order.cmp(&self.order))
+    fn run_from(&mut self, cursor: Cursor, row: Span<'a>) -> Option<Run> {
+        const WORTH_FOLDING: u64 = 80;
+        let near = cursor.at.byte;
+        let is_long = |run: &Run| near.abs_diff(run.before_last.at.byte) >= WORTH_FOLDING;
+        let mut known =
+            self.runs.iter().filter(|(_, run)| run.before_last.direction == cursor.direction);
+        if let Some(&(_, run)) = known.find(|(bytes, _)| bytes.contains(&near)) {
+            return Some(run).filter(is_long);
+        }
+        let run = Some(cursor.skip_run(self.selection.source, row))
+            .filter(|run| run.rows >= 4 && is_long(run))?;
+        let far = run.before_last.at.byte;
+        self.runs.push((near.min(far)..near.max(far) + 1, run));
+        Some(run)
     }
 }
 
-impl PartialOrd for Claim {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+/// As much of a row as is needed to judge it.
+fn start_of(row: Span<'_>) -> &[u8] {
+    &row.bytes[..row.bytes.len().min(MAX_WIDTH)]
 }
-
-impl PartialEq for Claim {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Claim {}

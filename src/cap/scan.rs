@@ -1,5 +1,7 @@
 //! The two loops that see every byte, in vector code: counting lines, and finding cues.
 
+use core::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
@@ -14,26 +16,19 @@ pub(super) fn count_lines(bytes: &[u8]) -> u64 {
     bytecount::count(bytes, b'\n') as u64
 }
 
-/// Calls `found` in order for each place from `from` to `to` where a cue's fingerprint may start.
-/// `found` returns the first place that is still of interest.
-pub(super) fn find_cues(
-    bytes: &[u8],
-    from: usize,
-    to: usize,
-    mut found: impl FnMut(usize, &Cue) -> usize,
-) {
-    const STRETCH: usize = 2048;
-    let mut wanted = from;
-    for start in (from..to).step_by(STRETCH) {
+/// Calls `found` in order for each place in `search` where a cue's fingerprint may start.
+pub(super) fn find_cues(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(usize, &Cue)) {
+    const STRETCH: usize = 4096;
+    for start in search.clone().step_by(STRETCH) {
         let mut masks = [0; STRETCH / 64];
-        let masks = &mut masks[..(to - start).min(STRETCH).div_ceil(64)];
+        let masks = &mut masks[..(search.end - start).min(STRETCH).div_ceil(64)];
         let mut busy = dispatch!(level(), simd => mark_candidates(simd, &bytes[start..], masks));
         while let Some(word) = pop_bit(&mut busy) {
             while let Some(bit) = pop_bit(&mut masks[word]) {
                 let at = start + word * 64 + bit;
-                let mut cues = if (wanted..to).contains(&at) { cues_at(&bytes[at..]) } else { 0 };
+                let mut cues = if at < search.end { cues_at(&bytes[at..]) } else { 0 };
                 while let Some(cue) = pop_bit(&mut cues) {
-                    wanted = wanted.max(found(at, &CUES[cue]));
+                    found(at, &CUES[cue]);
                 }
             }
         }
@@ -150,12 +145,11 @@ mod tests {
     fn every_cue_is_found_at_every_offset_in_either_case() {
         for cue in &CUES {
             for word in [cue.word.into(), cue.word.to_ascii_uppercase()] {
-                for offset in (0..140).chain(2040..2050) {
+                for offset in (0..140).chain(4088..4098) {
                     let text = [&b"~".repeat(offset), word.as_bytes()].concat();
                     let mut places = Vec::new();
-                    find_cues(&text, 0, text.len(), |at, found| {
+                    find_cues(&text, 0..text.len(), |at, found| {
                         places.extend((found.word == cue.word).then_some(at));
-                        0
                     });
                     assert!(places.contains(&(offset + cue.print)), "{word} at {offset}");
                 }

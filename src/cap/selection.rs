@@ -20,12 +20,12 @@ pub(super) struct Selection<'s, 'a> {
     /// By first byte. No two touch.
     shown: BTreeMap<u64, Range<Pos>>,
     /// The places that get a line number.
-    pub(super) numbered: Vec<Pos>,
+    pub(super) numbered: BTreeMap<u64, Pos>,
 }
 
 impl<'s, 'a> Selection<'s, 'a> {
     pub(super) fn new(source: &'s Source<'a>, cleaner: Cleaner, room: Room) -> Self {
-        let (shown, numbered) = (BTreeMap::new(), Vec::new());
+        let (shown, numbered) = (BTreeMap::new(), BTreeMap::new());
         let mut selection =
             Self { source, cleaner, room, plain_line_ends: false, used: 0, shown, numbered };
         selection.used = selection.marker_size(source.start..source.end);
@@ -69,39 +69,54 @@ impl<'s, 'a> Selection<'s, 'a> {
                 span = span.between(part.end, span.end);
             }
         }
-        let fits = used <= self.room.size;
-        for start in added.into_iter().rev() {
-            if fits { self.join_neighbours(start) } else { _ = self.shown.remove(&start) }
+        if used > self.room.size {
+            added.iter().for_each(|start| _ = self.shown.remove(start));
+            return false;
         }
-        if fits {
-            self.used = used;
-        }
-        fits
+        self.used = used;
+        added.iter().rev().for_each(|&start| self.join_neighbours(start));
+        added.iter().for_each(|&start| self.drop_needless_numbers(start));
+        true
     }
 
-    /// Like `take`, with the line's number before the first span.
+    /// Like `take`, with the line's number before the first span if its stretch needs one.
     pub(super) fn take_numbered(&mut self, spans: &[Span<'a>]) -> bool {
-        let Some(first) = spans.first() else { return true };
-        let size = LineNumber(first.start.line).size();
-        self.used += size;
+        let Some(first) = spans.first().map(|first| first.start) else { return true };
+        let size = LineNumber(first.line).size();
+        let needed = !self.source.is_one_line() && !self.is_numbered_above(first);
+        self.used += if needed { size } else { 0 };
         let taken = self.take(spans);
-        if taken {
-            self.numbered.push(first.start)
-        } else {
-            self.used -= size
+        if needed
+            && taken
+            && self.around(first.byte).is_some()
+            && !self.numbered.contains_key(&first.byte)
+        {
+            self.numbered.insert(first.byte, first);
+            self.drop_needless_numbers(first.byte);
+        } else if needed {
+            self.used -= size;
         }
         taken
     }
 
-    /// Takes back the line numbers of failures that the head or the tail has grown to include.
-    pub(super) fn drop_needless_numbers(&mut self) {
-        for pos in core::mem::take(&mut self.numbered) {
-            match self.around(pos.byte) {
-                Some(shown) if shown.start == self.source.start || shown.end == self.source.end => {
-                    self.used -= LineNumber(pos.line).size();
-                }
-                _ => self.numbered.push(pos),
-            }
+    fn is_numbered_above(&self, pos: Pos) -> bool {
+        self.around(pos.byte.saturating_sub(1)).is_some_and(|shown| {
+            self.is_an_end(shown)
+                || self.numbered.range(shown.start.byte..=pos.byte).next().is_some()
+        })
+    }
+
+    fn is_an_end(&self, shown: &Range<Pos>) -> bool {
+        shown.start == self.source.start || shown.end == self.source.end
+    }
+
+    /// The stretch around `offset` keeps its first number, or none if it is the head or the tail.
+    fn drop_needless_numbers(&mut self, offset: u64) {
+        let Some(shown) = self.around(offset) else { return };
+        let (bytes, kept) = (shown.start.byte..shown.end.byte, usize::from(!self.is_an_end(shown)));
+        while let Some((_, &pos)) = self.numbered.range(bytes.clone()).nth(kept) {
+            self.numbered.remove(&pos.byte);
+            self.used -= LineNumber(pos.line).size();
         }
     }
 

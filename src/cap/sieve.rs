@@ -5,17 +5,17 @@
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
+use super::cues::Role;
 use super::failures::{Hit, Patterns};
 use super::shape::{Shape, Tally};
 use super::span::{Pos, Span};
 
 const BLOCK: usize = 1024;
 
-/// What each block around a failure loses of its score: more before it, less after it.
-const FADE_BEFORE: u8 = 12;
-const FADE_AFTER: u8 = 6;
+/// What context loses of its score with each block that it lies from a failure.
+const FADE: u8 = 4;
 /// What the first failures gain, as they tend to cause the later ones.
 const FIRST_FAILURES: u64 = 8;
 const FIRST_BONUS: u8 = 20;
@@ -151,14 +151,22 @@ impl Sieve {
         let search = (blocks.start - first) * BLOCK..(blocks.end - first) * BLOCK;
         patterns.find(bytes, search, |hit: Hit| {
             let score = match seen.add(Shape::of(&bytes[hit.line.clone()])) {
+                _ if hit.role == Role::StepFailed => hit.weight + FIRST_BONUS,
                 0 if hit.is_strong() => {
                     *novel_failures += 1;
                     hit.weight + if *novel_failures <= FIRST_FAILURES { FIRST_BONUS } else { 0 }
                 }
                 repeats => hit.weight / repeats.saturating_add(1),
             };
+            let context = match hit.role {
+                _ if score <= 2 * FADE => (0, 0),
+                Role::Cause => (2, quota.context),
+                Role::Verdict => (quota.context, 1),
+                Role::StepPassed => (0, 0),
+                Role::StepFailed => (6 + quota.context, 0),
+            };
             let line = hit.line.start / BLOCK..=(hit.line.end - 1) / BLOCK;
-            raise(scored, line, score.max(1), quota.context);
+            raise(scored, line, score.max(1), context);
         });
     }
 
@@ -172,7 +180,7 @@ impl Sieve {
         let coarse = (first..tail).rev().step_by(STRIDE).find(differs).unwrap_or(first);
         if let Some(onset) = (coarse..tail.min(coarse + STRIDE)).rev().find(differs) {
             let lead = (onset - first).saturating_sub(self.quota.context)..=onset - first + 1;
-            raise(&mut self.blocks[first..], lead, BEFORE_FLOOD, 0);
+            raise(&mut self.blocks[first..], lead, BEFORE_FLOOD, (0, 0));
         }
     }
 
@@ -213,16 +221,19 @@ fn piece_start(blocks: &[Block], index: usize) -> usize {
     (1..=index).rev().find(|&at| !blocks[at - 1].touches(&blocks[at])).unwrap_or(0)
 }
 
-/// Gives `score` to the blocks of `core`, and a fading score to `context` blocks around them.
-fn raise(blocks: &mut [Block], core: core::ops::RangeInclusive<usize>, score: u8, context: usize) {
+/// Gives `score` to the blocks of `core`, and a fading score to some blocks before and after it.
+fn raise(
+    blocks: &mut [Block],
+    core: RangeInclusive<usize>,
+    score: u8,
+    (before, after): (usize, usize),
+) {
     let (first, last) = core.into_inner();
-    let context = if score > FADE_AFTER { context } else { 0 };
-    for index in first.saturating_sub(context.min(2))..blocks.len().min(last + context + 1) {
-        let fade = first.saturating_sub(index) * usize::from(FADE_BEFORE)
-            + index.saturating_sub(last) * usize::from(FADE_AFTER);
+    for index in first.saturating_sub(before)..blocks.len().min(last + after + 1) {
+        let distance = first.saturating_sub(index) + index.saturating_sub(last);
         // Context is worth at most half, so that it never displaces another failure's own line.
-        let faded = if fade == 0 { score } else { (score / 2).saturating_sub(fade as u8).max(1) };
-        blocks[index].score = blocks[index].score.max(faded);
+        let faded = (score / 2).saturating_sub(FADE.saturating_mul(distance as u8)).max(1);
+        blocks[index].score = blocks[index].score.max(if distance == 0 { score } else { faded });
     }
 }
 
