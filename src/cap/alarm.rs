@@ -9,6 +9,10 @@ use super::line::{
 
 /// Judges `word`, with its ending, by the bytes on each side of it.
 pub(super) fn judge(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> {
+    // A workflow command of GitHub Actions, which looks like a path in Rust.
+    if before.strip_suffix(b"::").is_some_and(is_line_start) {
+        return Some(Signal::cause(LABEL));
+    }
     if joins_right(after) || is_nothing(after) {
         return None;
     }
@@ -39,7 +43,9 @@ pub(super) fn judge(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> 
 
 /// Judges the end of a longer name, which counts if it is a thrown type such as `KeyError`.
 fn exception_type(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> {
-    if !matches!(word, b"Error" | b"Exception") || !before.last()?.is_ascii_alphanumeric() {
+    if !matches!(word, b"Error" | b"Exception")
+        || !before.last().is_some_and(|&b| b.is_ascii_alphanumeric() || b == b':')
+    {
         return None;
     }
     let thrown = ends_line(after) || after.starts_with(b" at ") || after.starts_with(b" [");

@@ -32,6 +32,13 @@ impl Hit {
         Self { line: near.start + start..end, cue, weight: signal.weight, role: signal.role }
     }
 
+    fn add(&mut self, cue: usize, signal: Signal) {
+        self.role = self.role.max(signal.role);
+        if signal.weight > self.weight {
+            (self.cue, self.weight) = (cue, signal.weight);
+        }
+    }
+
     pub(super) fn is_callers_own(&self) -> bool {
         self.weight == CALLERS_OWN
     }
@@ -63,12 +70,15 @@ impl Patterns {
     }
 
     /// Reports each failure whose cue starts within `search`. The bytes around it are context.
-    pub(super) fn find(&self, bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit)) {
-        let mut report = |hit: Hit| {
-            if !self.ignores(&bytes[hit.line.clone()]) {
-                found(hit);
-            }
-        };
+    /// `found` returns the offset from which the built-in kinds are of interest again.
+    pub(super) fn find(
+        &self,
+        bytes: &[u8],
+        search: Range<usize>,
+        mut found: impl FnMut(Hit) -> usize,
+    ) {
+        let mut report =
+            |hit: Hit| if self.ignores(&bytes[hit.line.clone()]) { 0 } else { found(hit) };
         for finder in self.0.iter().flat_map(|literals| &literals.rescued) {
             let end = bytes.len().min(search.end + finder.needle().len() - 1);
             let mut from = search.start;
@@ -95,27 +105,29 @@ fn finder(literal: &str) -> Option<Finder<'static>> {
 }
 
 /// Reports each line once, by its strongest cue.
-fn find_built_in(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit)) {
-    let mut report = |hit: Option<Hit>| {
-        if let Some(mut hit) = hit.filter(|hit| !line::is_pass(&bytes[hit.line.clone()])) {
-            if line::is_mild(&bytes[hit.line.start..hit.cue]) {
-                hit.weight /= 4;
-            }
-            found(hit);
+fn find_built_in(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit) -> usize) {
+    let mut report = |mut hit: Hit| {
+        if line::is_pass(&bytes[hit.line.clone()]) {
+            return 0;
         }
+        if line::is_mild(&bytes[hit.line.start..hit.cue]) {
+            hit.weight /= 4;
+        }
+        found(hit)
     };
-    let mut open: Option<Hit> = None;
+    let (mut open, mut wanted) = (None::<Hit>, 0);
     find_cues(bytes, search, |at, cue| {
-        let Some(signal) = cue.judge(bytes, at) else { return };
-        match &mut open {
-            Some(hit) if at < hit.line.end => {
-                hit.role = hit.role.max(signal.role);
-                if signal.weight > hit.weight {
-                    (hit.cue, hit.weight) = (at, signal.weight);
-                }
-            }
-            _ => report(open.replace(Hit::at(bytes, at, signal))),
+        if let Some(hit) = open.take_if(|hit| hit.line.end <= at) {
+            wanted = report(hit);
+        }
+        if at < wanted {
+            return;
+        }
+        match (cue.judge(bytes, at), &mut open) {
+            (Some(signal), Some(hit)) => hit.add(at, signal),
+            (Some(signal), None) => open = Some(Hit::at(bytes, at, signal)),
+            (None, _) => {}
         }
     });
-    report(open);
+    open.map(report);
 }

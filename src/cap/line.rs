@@ -107,7 +107,7 @@ pub(super) fn is_line_start(before: &[u8]) -> bool {
 pub(super) fn joins_left(before: &[u8]) -> bool {
     match before {
         [] | [.., b'.', b'.'] | [.., b'\\', b'n'] => false,
-        [.., b'_' | b'-' | b'/' | b'\\' | b'.' | b'$' | b'@'] => true,
+        [.., b':', b':'] | [.., b'_' | b'-' | b'/' | b'\\' | b'.' | b'$' | b'@'] => true,
         [.., last] => last.is_ascii_alphanumeric(),
     }
 }

@@ -291,7 +291,7 @@ impl<'a> Layout<'_, '_, 'a> {
     fn fold(&mut self, window: Window, row: Span<'a>, streak: u8) -> bool {
         let last = window.cursor.turned().row(self.selection.source);
         let is_copy = last.is_some_and(|last| last.bytes == row.bytes) && !window.anchored;
-        if !(is_copy && streak <= 2 || streak == 2) || !window.folds_similar {
+        if !(is_copy || streak == 2) || !window.folds_similar {
             return false;
         }
         let Some(run) = self.run_from(window.cursor, row) else { return false };

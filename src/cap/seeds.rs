@@ -63,7 +63,10 @@ pub(super) fn find(source: &Source<'_>, patterns: &Patterns, size: usize) -> Vec
         let mut unread = piece;
         for start in (0..piece.bytes.len()).step_by(STRETCH).rev() {
             let search = start..piece.bytes.len().min(start + STRETCH);
-            patterns.find(piece.bytes, search.clone(), |hit| hits.push(hit));
+            patterns.find(piece.bytes, search.clone(), |hit| {
+                hits.push(hit);
+                0
+            });
             let near_end = scales.step_end
                 - (piece.start.byte + search.end as u64).min(scales.step_end)
                 < LOCATION_REACH;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::{Range, RangeInclusive};
 
-use super::cues::Role;
+use super::cues::{LABEL, Role};
 use super::failures::{Hit, Patterns};
 use super::shape::{Shape, Tally};
 use super::span::{Pos, Span};
@@ -166,7 +166,12 @@ impl Sieve {
                 Role::StepFailed => (6 + quota.context, 0),
             };
             let line = hit.line.start / BLOCK..=(hit.line.end - 1) / BLOCK;
-            raise(scored, line, score.max(1), context);
+            let next_block = (line.end() + 1) * BLOCK;
+            if score > 0 {
+                raise(scored, line, score, context);
+            }
+            // The block's place is safe, so its other lines can wait for the layout.
+            if score >= LABEL { next_block } else { 0 }
         });
     }
 

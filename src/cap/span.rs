@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::clean::{Cleaner, valid_start};
+use super::clean::{Cleaner, ESC, unfinished_len, valid_start};
 use super::scan::count_lines;
 use crate::budget::Room;
 
@@ -41,6 +41,7 @@ pub(super) struct Span<'a> {
 
 /// How far from a ragged edge a line end is looked for.
 const EDGE: usize = 512;
+const COLOUR_CODE: usize = 48;
 
 impl<'a> Span<'a> {
     pub(super) fn new(start: Pos, bytes: &'a [u8]) -> Self {
@@ -103,7 +104,14 @@ impl<'a> Span<'a> {
         if let Some(at) = memchr::memchr(b'\n', &self.bytes[..self.bytes.len().min(EDGE)]) {
             return self.after(at + 1);
         }
-        let stub = self.bytes.iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count();
+        // It may be inside a colour code, which ends before the next escape and is short.
+        if let Some(at) = memchr::memchr(ESC, &self.bytes[..self.bytes.len().min(2 * COLOUR_CODE)])
+        {
+            return self.after(at);
+        }
+        let code = self.bytes.len().min(COLOUR_CODE);
+        let stub =
+            code + self.bytes[code..].iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count();
         let text = valid_start(&self.bytes[stub..]);
         let flags = text.chars().take_while(|c| ('\u{1f1e6}'..='\u{1f1ff}').contains(c)).count();
         let doubtful = match flags {
@@ -124,12 +132,12 @@ impl<'a> Span<'a> {
         if let Some(at) = memchr::memrchr(b'\n', &self.bytes[near..]) {
             return self.before(near + at + 1);
         }
-        let end = self.bytes.len() - super::clean::unfinished_len(self.bytes);
+        let end = self.bytes.len() - unfinished_len(self.bytes);
         let last_chunk =
             self.bytes[..end].utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
         let last_grapheme = last_chunk.and_then(|chunk| chunk.valid().graphemes(true).next_back());
         let end = end - last_grapheme.map(str::len).filter(|&len| len < EDGE).unwrap_or(0);
-        let open_escape = memchr::memrchr(super::clean::ESC, &self.bytes[near.min(end)..end]);
+        let open_escape = memchr::memrchr(ESC, &self.bytes[near.min(end)..end]);
         self.before(open_escape.map_or(end, |at| near + at))
     }
 }

@@ -139,9 +139,8 @@ impl<'a> View<'a> {
     }
 
     fn complete(&self, text: String) -> Capped {
-        let end = self.stream.end();
-        let total_bytes = end.byte - self.unfinished as u64;
-        Capped { text, total_bytes, total_lines: end.last_line(), gaps: Vec::new() }
+        let end = if self.unfinished > 0 { self.source().end } else { self.stream.end() };
+        Capped { text, total_bytes: end.byte, total_lines: end.last_line(), gaps: Vec::new() }
     }
 
     fn source(&self) -> Source<'a> {
