@@ -173,9 +173,13 @@ pub(super) fn control_len(raw: &[u8]) -> usize {
     }
 }
 
+/// How many escapes in a row a glance to the side steps over. Each may be a cue that glances too.
+const GLANCE: usize = 6;
+
 /// `raw` without the escape sequences at its start.
 pub(super) fn after_escapes(mut raw: &[u8]) -> &[u8] {
-    while raw.first() == Some(&ESC) {
+    for _ in 0..GLANCE {
+        let [ESC, ..] = raw else { break };
         raw = &raw[control_len(raw)..];
     }
     raw
@@ -183,13 +187,12 @@ pub(super) fn after_escapes(mut raw: &[u8]) -> &[u8] {
 
 /// `raw` without the colour and erase sequences at its end.
 pub(super) fn before_escapes(mut raw: &[u8]) -> &[u8] {
-    while let [rest @ .., b'm' | b'K' | b'G' | b'B'] = raw {
+    for _ in 0..GLANCE {
+        let [rest @ .., b'm' | b'K' | b'G' | b'B'] = raw else { break };
         let parameters =
             rest.iter().rev().take(32).take_while(|b| matches!(b, b'0'..=b';')).count();
-        match &rest[..rest.len() - parameters] {
-            [before @ .., ESC, b'[' | b'('] => raw = before,
-            _ => break,
-        }
+        let [before @ .., ESC, b'[' | b'('] = &rest[..rest.len() - parameters] else { break };
+        raw = before;
     }
     raw
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::clean::{ESC, after_escapes};
+use super::clean::{ESC, control_len};
 use super::selection::Selection;
 use super::span::Span;
 use crate::budget::Room;
@@ -79,9 +79,9 @@ pub(super) fn ends_with_redraw(bytes: &[u8]) -> bool {
     matches!(bytes, [.., b'\r'] | [.., ESC, b'[', b'G'] | [.., ESC, b'[', b'0' | b'1', b'G'])
 }
 
-pub(super) fn is_blank(mut bytes: &[u8]) -> bool {
-    while let [0..=b' ', rest @ ..] = after_escapes(bytes) {
-        bytes = rest;
+fn is_blank(mut bytes: &[u8]) -> bool {
+    while let [0..=b' ', ..] = bytes {
+        bytes = &bytes[control_len(bytes)..];
     }
-    after_escapes(bytes).is_empty()
+    bytes.is_empty()
 }

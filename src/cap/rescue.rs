@@ -5,8 +5,6 @@
 //! tuned with the `recall` benchmark.
 
 use alloc::collections::BTreeMap;
-use alloc::vec::Vec;
-use core::ops::Range;
 
 use super::claims::Claims;
 use super::cues::Role;
@@ -65,7 +63,7 @@ pub(super) fn select(selection: &mut Selection<'_, '_>, patterns: &Patterns) {
         selection,
         claims: Claims::new(),
         shown: Tally::new(),
-        runs: Vec::new(),
+        runs: Default::default(),
         waiting: BTreeMap::new(),
     };
     let (head, tail) =
@@ -95,8 +93,8 @@ struct Layout<'l, 's, 'a> {
     /// The failures that have not had their turn, by the start of their row.
     waiting: BTreeMap<u64, Seed>,
     shown: Tally,
-    /// The runs that have been measured, so that none is walked twice in one direction.
-    runs: Vec<(Range<u64>, Run)>,
+    /// For each direction, the runs by their first and last offset, so that none is walked twice.
+    runs: [BTreeMap<u64, (u64, Run)>; 2],
 }
 
 enum Want {
@@ -260,10 +258,8 @@ impl<'a> Layout<'_, '_, 'a> {
 
     /// If another window got to `row` first, this one carries on from the far side of it.
     fn overtake(&mut self, mut window: Window, row: Span<'a>) -> bool {
-        let shown = self.selection.around(row.end.byte - 1);
-        let Some(shown) = shown.filter(|shown| shown.start.byte <= row.start.byte) else {
-            return false;
-        };
+        // Whatever is cut from a row, its end is shown.
+        let Some(shown) = self.selection.around(row.end.byte - 1) else { return false };
         let direction = window.cursor.direction;
         let edge = if direction == Up { shown.start } else { shown.end };
         let cursor = if edge.starts_line {
@@ -287,7 +283,7 @@ impl<'a> Layout<'_, '_, 'a> {
     }
 
     /// Leaps to the far end of the run that goes on with `row`, if it is long enough to be worth a
-    /// marker. Lines that are only similar leave a weaker window behind, which may yet show them.
+    /// marker. Lines that are only similar, and no progress frames, leave a weaker window behind, which may yet show them.
     fn fold(&mut self, window: Window, row: Span<'a>, streak: u8) -> bool {
         let last = window.cursor.turned().row(self.selection.source);
         let is_copy = last.is_some_and(|last| last.bytes == row.bytes) && !window.anchored;
@@ -295,7 +291,7 @@ impl<'a> Layout<'_, '_, 'a> {
             return false;
         }
         let Some(run) = self.run_from(window.cursor, row) else { return false };
-        if !run.identical {
+        if !run.identical && !clip::ends_with_redraw(row.bytes) {
             let behind = Window {
                 weight: window.weight * UNFOLD,
                 folds_similar: false,
@@ -316,15 +312,16 @@ impl<'a> Layout<'_, '_, 'a> {
         const WORTH_FOLDING: u64 = 80;
         let near = cursor.at.byte;
         let is_long = |run: &Run| near.abs_diff(run.before_last.at.byte) >= WORTH_FOLDING;
-        let mut known =
-            self.runs.iter().filter(|(_, run)| run.before_last.direction == cursor.direction);
-        if let Some(&(_, run)) = known.find(|(bytes, _)| bytes.contains(&near)) {
+        let runs = &mut self.runs[cursor.direction as usize];
+        if let Some((_, &(_, run))) =
+            runs.range(..=near).next_back().filter(|(_, (end, _))| near <= *end)
+        {
             return Some(run).filter(is_long);
         }
         let run = Some(cursor.skip_run(self.selection.source, row))
             .filter(|run| run.rows >= 4 && is_long(run))?;
         let far = run.before_last.at.byte;
-        self.runs.push((near.min(far)..near.max(far) + 1, run));
+        runs.insert(near.min(far), (near.max(far), run));
         Some(run)
     }
 }

@@ -29,7 +29,7 @@ const MID_BLOCK: f32 = 0.3;
 const HARMLESS: f32 = 0.1;
 
 /// Failures are gathered a stretch at a time, which bounds memory when every line is one.
-const STRETCH: usize = 4096;
+const STRETCH: usize = 2048;
 /// How far before the end of a step a bare `file:line` counts as a failure.
 const LOCATION_REACH: u64 = 24 << 10;
 
@@ -73,7 +73,7 @@ pub(super) fn find(source: &Source<'_>, patterns: &Patterns, size: usize) -> Vec
             if near_end || hits.iter().any(|hit| hit.role == Role::StepFailed) {
                 hits.extend(locations(piece.bytes, search, patterns));
             }
-            hits.sort_by_key(|hit: &Hit| (hit.line.start, hit.weight));
+            hits.sort_unstable_by_key(|hit: &Hit| (hit.line.start, hit.weight, hit.role, hit.cue));
             while let Some(hit) = hits.pop() {
                 if hit.cue < unread.bytes.len() {
                     let row = rows::row_around(source, unread, hit.cue);
