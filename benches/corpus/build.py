@@ -6,6 +6,7 @@ A source that is already built is kept.
 
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from synthetic import GENERATORS
 from transforms import documents
 
 MIN_PIECE, MAX_PIECE = 200, 32_768
+RECORDED = "HAYLOFT_DATA"
 NON_LATIN = {"zh", "ja", "ko", "ru", "ar", "hi", "th"}
 
 
@@ -63,7 +65,10 @@ def check_splits_are_apart(sources: list[Source]) -> None:
 def pieces(source: Source, rng: Random) -> Iterator[str]:
     if source.packages == "synthetic":
         yield from (GENERATORS[source.transform](rng) for _ in count())
-    roots = [unpack(spec) for spec in source.packages.split(",")]
+    if source.packages == "recorded":
+        roots = [Path(os.environ[RECORDED])]
+    else:
+        roots = [unpack(spec) for spec in source.packages.split(",")]
     leftovers: list[str] = []
     for text in documents(source.transform, roots, source.glob, rng):
         if source.category in NON_LATIN:  # Drop the lines that were left untranslated.
@@ -78,7 +83,7 @@ def cut(text: str, rng: Random) -> list[str]:
     """Cuts at line ends where there are any. Sizes lean small, where estimates are hardest."""
     data, start, cuts = text.encode(errors="ignore"), 0, []
     while start < len(data):
-        end = start + int(MIN_PIECE * (MAX_PIECE / MIN_PIECE) ** rng.random() ** 3)
+        end = start + int(MIN_PIECE * (MAX_PIECE / MIN_PIECE) ** rng.random() ** 2)
         end = data.rfind(b"\n", start + MIN_PIECE, end) + 1 or end
         cuts.append(data[start:end].decode(errors="ignore"))
         start = end
@@ -118,6 +123,9 @@ def build(source: Source) -> None:
 def main() -> None:
     sources = list(read_sources())
     check_splits_are_apart(sources)
+    if RECORDED not in os.environ:
+        print(f"{RECORDED} is not set, so recorded sessions are not measured", file=sys.stderr)
+        sources = [source for source in sources if source.packages != "recorded"]
     for stale in set(WORK.glob("[!p]*/*/*.json")) - {source.path for source in sources}:
         stale.unlink()
     for source in sources:

@@ -138,6 +138,20 @@ def stamped(path: Path) -> str:
     return "".join(lines)
 
 
+def strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from strings(child)
+
+
+def said(path: Path) -> str:
+    """The prompts, replies, arguments and results in a JSON Lines file, without signatures."""
+    texts = strings([json.loads(line) for line in read(path).split("\n") if line])
+    return "".join(f"{text}\n" for text in dict.fromkeys(texts) if len(text) > 80 and " " in text)
+
+
 def tool(*command: str) -> Callable[[Path], str]:
     return lambda p: run(*command, f"{p.parent.name}/{p.name}", cwd=p.parents[1], check=False)
 
@@ -184,6 +198,7 @@ PER_FILE: dict[str, Callable[[Path], str]] = {
     "escaped": lambda p: json.dumps({"path": p.name, "content": read(p)}),
     "numbered": numbered,
     "stamped": stamped,
+    "said": said,
     "b64": lambda p: base64.b64encode(p.read_bytes()).decode(),
     "b64wrap": lambda p: base64.encodebytes(p.read_bytes()).decode(),
     "hex": lambda p: p.read_bytes().hex(),

@@ -1,0 +1,145 @@
+//! Hashes the two contexts of each byte, in vector code. They never look ahead.
+//!
+//! A *run* is a stretch of letters or of other bytes, much as a tokenizer splits text before it
+//! merges. Bytes outside ASCII are letters, a capital after a small letter starts a new run, and
+//! all digits are alike.
+//!
+//! - The *short* context is the byte and the one before it, and a third from the same run.
+//! - The *long* context is the last eight bytes of the run so far. At the start of a run it is the
+//!   run that just ended, which tells a whole word from a stem.
+//!
+//! The fitter includes this file. Any change to the hashes needs a new fit.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask16x32, u8x32, u16x32};
+
+const LANES: usize = 32;
+const BLOCK: usize = 8 * LANES;
+
+/// The base of the polynomial hashes.
+pub(super) const BASE: u16 = 0x9E35;
+
+/// The latest bytes, which are more than any context reaches back.
+pub(super) type History = [u8; LANES];
+
+/// A text starts as a line does.
+pub(super) const START: History = [b'\n'; LANES];
+
+/// Gives `visit` the short and the long contexts of `bytes`, a block at a time.
+pub(super) fn scan(
+    level: Level,
+    history: &History,
+    bytes: &[u8],
+    visit: &mut dyn FnMut(&[u16], &[u16]),
+) {
+    dispatch!(level, simd => scan_with(simd, history, bytes, visit));
+}
+
+#[inline(always)]
+fn scan_with<S: Simd>(
+    simd: S,
+    history: &History,
+    bytes: &[u8],
+    visit: &mut dyn FnMut(&[u16], &[u16]),
+) {
+    let mut lanes = Lanes::new(simd);
+    lanes.advance(simd, history);
+    let (mut short, mut long) = ([[0; LANES]; BLOCK / LANES], [[0; LANES]; BLOCK / LANES]);
+    for block in bytes.chunks(BLOCK) {
+        let (whole, rest) = block.as_chunks();
+        for (at, chunk) in whole.iter().enumerate() {
+            (short[at], long[at]) = lanes.advance(simd, chunk);
+        }
+        if !rest.is_empty() {
+            let mut padded = [0; LANES];
+            padded[..rest.len()].copy_from_slice(rest);
+            (short[whole.len()], long[whole.len()]) = lanes.advance(simd, &padded);
+        }
+        let used = ..block.len();
+        visit(&short.as_flattened()[used], &long.as_flattened()[used]);
+    }
+}
+
+/// `$now` as it was `$back` bytes earlier, with the first lanes from the end of `$before`.
+macro_rules! lag {
+    ($before:expr, $now:expr, $back:literal) => {
+        $before.slide::<{ LANES - $back }>($now)
+    };
+}
+
+/// What is known of each byte of the latest chunk.
+///
+/// `hashN` covers the run's last N bytes. `carryN` is `BASE` to the power N where the run reaches
+/// back N bytes, and zero where it doesn't, so each hash is made of two that are half as long.
+#[derive(Clone, Copy)]
+struct Lanes<S: Simd> {
+    byte: u16x32<S>,
+    kind: u16x32<S>,
+    carry1: u16x32<S>,
+    carry2: u16x32<S>,
+    hash2: u16x32<S>,
+    hash4: u16x32<S>,
+    hash8: u16x32<S>,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let zero = u16x32::splat(simd, 0);
+        Self {
+            byte: zero,
+            kind: zero,
+            carry1: zero,
+            carry2: zero,
+            hash2: zero,
+            hash4: zero,
+            hash8: zero,
+        }
+    }
+
+    /// The short and the long contexts of the next chunk.
+    #[inline(always)]
+    fn advance(&mut self, simd: S, chunk: &[u8; LANES]) -> ([u16; LANES], [u16; LANES]) {
+        let before = *self;
+        let zero = u16x32::splat(simd, 0);
+        let in_run = self.classify(simd, chunk);
+        let previous = lag!(before.byte, self.byte, 1);
+
+        self.carry1 = in_run.select(u16x32::splat(simd, BASE), zero);
+        self.hash2 = self.byte + self.carry1 * previous;
+        self.carry2 = self.carry1 * lag!(before.carry1, self.carry1, 1);
+        self.hash4 = self.hash2 + self.carry2 * lag!(before.hash2, self.hash2, 2);
+        let carry4 = self.carry2 * lag!(before.carry2, self.carry2, 2);
+        let earlier = lag!(before.hash4, self.hash4, 4);
+        self.hash8 = self.hash4 + carry4 * earlier;
+        let long = in_run.select(self.hash8, !lag!(before.hash8, self.hash8, 1));
+
+        // The first two bytes of a long character stand alone, to price the unseen ones near it.
+        let third = previous.simd_lt(0xE0).select(self.carry2, zero);
+        let short = self.byte + previous * BASE + third * lag!(before.byte, self.byte, 2);
+
+        // An error in a repeated unit never averages out, so all repeats share cautious weights.
+        let period3 = self.hash4.simd_eq(lag!(before.hash4, self.hash4, 3));
+        let repeats = (period3 | self.hash4.simd_eq(earlier)) & carry4.simd_ne(0);
+        let short = repeats.select(self.byte >> 4, short);
+        (short.to_array(), long.to_array())
+    }
+
+    /// Sets `byte` and `kind`, and tells which bytes continue a run.
+    #[inline(always)]
+    fn classify(&mut self, simd: S, chunk: &[u8; LANES]) -> mask16x32<S> {
+        let (low, high) = u8x32::from_slice(simd, chunk).widen();
+        let raw = low.combine(high);
+        let is_digit = (raw - u16::from(b'0')).simd_lt(10);
+        self.byte = is_digit.select(u16x32::splat(simd, b'0'.into()), raw);
+
+        let is_capital = (raw - u16::from(b'A')).simd_lt(26);
+        let is_small = (raw - u16::from(b'a')).simd_lt(26) | raw.simd_ge(0x80);
+        let (capital, small) = (u16x32::splat(simd, 1), u16x32::splat(simd, 2));
+        let kind = is_capital.select(capital, is_small.select(small, u16x32::splat(simd, 4)));
+        let may_follow = is_small.select(small | capital, kind);
+        let continues = (lag!(self.kind, kind, 1) & may_follow).simd_ne(0);
+        self.kind = kind;
+        continues
+    }
+}

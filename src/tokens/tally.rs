@@ -1,0 +1,81 @@
+//! The estimate of a text that arrives in chunks.
+
+use fearless_simd::Level;
+
+use super::Family;
+use super::contexts::{self, History};
+use super::weights::{self, TOKEN};
+
+/// A running estimate. However the text is cut, it equals the estimate of the whole.
+///
+/// ```
+/// use hayloft::tokens::{Counter, Family};
+///
+/// let text = "naïve café";
+/// let mut tally = Family::GEMINI.tally();
+/// for chunk in text.as_bytes().chunks(3) {
+///     tally.push(chunk);
+/// }
+/// assert_eq!(tally.count(), Family::GEMINI.count(text));
+/// ```
+///
+/// With the `std` feature it is also a `std::io::Write`.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    family: Family,
+    history: History,
+    price: u64,
+}
+
+impl Tally {
+    pub(super) const fn new(family: Family) -> Self {
+        Self { family, history: contexts::START, price: 0 }
+    }
+
+    /// Adds the next chunk, which may start or end inside a character.
+    ///
+    /// Bytes that are not UTF-8 are priced as they come, with no promise of accuracy.
+    pub fn push(&mut self, chunk: impl AsRef<[u8]>) {
+        self.push_bytes(chunk.as_ref());
+    }
+
+    /// The estimate so far.
+    pub fn count(&self) -> usize {
+        let rounded = (self.price + TOKEN / 2) / TOKEN;
+        saturate(rounded.max(self.price.min(1)))
+    }
+
+    /// A figure that the true count so far rarely exceeds. It is no guarantee.
+    pub fn upper(&self) -> usize {
+        // A text's subject biases all of it, while errors in single words grow as a square root.
+        let margin = self.price / 16 + (self.price * (TOKEN / 2)).isqrt();
+        saturate((self.price + margin).div_ceil(TOKEN))
+    }
+
+    fn push_bytes(&mut self, bytes: &[u8]) {
+        let level = Level::try_detect().unwrap_or(Level::baseline());
+        contexts::scan(level, &self.history, bytes, &mut |short, long| {
+            self.price += weights::price(self.family.weights, short, long);
+        });
+        let kept = self.history.len().saturating_sub(bytes.len());
+        let fresh = self.history.len() - kept;
+        self.history.copy_within(fresh.., 0);
+        self.history[kept..].copy_from_slice(&bytes[bytes.len() - fresh..]);
+    }
+}
+
+#[cfg(feature = "std")]
+impl std::io::Write for Tally {
+    fn write(&mut self, chunk: &[u8]) -> std::io::Result<usize> {
+        self.push(chunk);
+        Ok(chunk.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+fn saturate(tokens: u64) -> usize {
+    tokens.try_into().unwrap_or(usize::MAX)
+}
