@@ -17,6 +17,7 @@ Usage: cap [OPTIONS]
 
   --chars N        the budget in characters (default 4000)
   --bytes N        the budget in bytes
+  --tokens N       the budget in tokens, for any model
   --keep WHAT      failures (default), head, tail or ends
   --file           read a file: contiguous, verbatim lines
   --from-line N    skip to this line
@@ -39,6 +40,7 @@ fn run() -> common::Outcome {
         match arg {
             Long("chars") => budget = Budget::chars(args.value()?.parse()?),
             Long("bytes") => budget = Budget::bytes(args.value()?.parse()?),
+            Long("tokens") => budget = Budget::tokens(args.value()?.parse()?),
             Long("chunk") => chunk = args.value()?.parse::<NonZeroUsize>()?.get(),
             Long("file") => file = true,
             Long("verbatim") => options.push(Box::new(Cap::verbatim)),

@@ -5,7 +5,7 @@ use core::fmt;
 
 use unicode_segmentation::GraphemeCursor;
 
-use crate::tokens::Counter;
+use crate::tokens::{Counter, Family};
 
 /// The longest token of the common vocabularies: a run of spaces in `o200k` and `cl100k`.
 const MAX_TOKEN_BYTES: usize = 128;
@@ -39,6 +39,20 @@ impl Budget {
     /// At most `limit` bytes of UTF-8.
     pub const fn bytes(limit: usize) -> Self {
         Self { limit, measure: Measure::Plain(Unit::Bytes) }
+    }
+
+    /// At most `limit` tokens for any model, by the [cautious](Family::CAUTIOUS) upper figure.
+    /// Naming the model's [`Family`] with [`tokens_by`](Self::tokens_by) lets more text in.
+    ///
+    /// ```
+    /// use hayloft::{Budget, tokens::Family};
+    ///
+    /// let text = "The quick brown fox jumps over the lazy dog. ".repeat(8);
+    /// assert!(Budget::tokens_by(100, Family::for_model("gpt-5.5")).fits(&text));
+    /// assert!(!Budget::tokens(100).fits(&text));
+    /// ```
+    pub fn tokens(limit: usize) -> Self {
+        Self::tokens_by(limit, Family::CAUTIOUS)
     }
 
     /// At most `limit` tokens by `counter`'s [upper figure](Counter::upper).

@@ -84,6 +84,9 @@ fn decoys_are_not_rescued() {
         "use std::error::Error;",
         "{\"error\":null,\"failed\":false}",
         "no errors found",
+        "drwxr-xr-x 2 root root 4096 May 20  2026 error",
+        "│   ├── errors",
+        "exception",
         "exit code 0",
     ] {
         assert!(!buried(&small(), decoy).contains("[line "), "{decoy}");

@@ -80,9 +80,10 @@ fn any_output() -> impl Strategy<Value = Vec<u8>> {
 
 fn budget() -> impl Strategy<Value = Budget> {
     let limit = prop_oneof![0..60usize, 60..600usize, 600..6_000usize];
-    (limit, 0..3).prop_map(|(limit, unit)| match unit {
+    (limit, 0..4).prop_map(|(limit, unit)| match unit {
         0 => Budget::chars(limit),
         1 => Budget::bytes(limit),
+        2 => Budget::tokens(limit / 2),
         _ => Budget::tokens_by(limit / 4, |text: &str| {
             text.split(' ').map(|word| word.len().div_ceil(3)).sum()
         }),

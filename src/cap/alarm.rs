@@ -13,7 +13,7 @@ pub(super) fn judge(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> 
     if before.strip_suffix(b"::").is_some_and(is_line_start) {
         return Some(Signal::cause(LABEL));
     }
-    if joins_right(after) || is_nothing(after) {
+    if joins_right(after) || is_nothing(after) || is_file_name(before, word, after) {
         return None;
     }
     if joins_left(before) {
@@ -54,6 +54,14 @@ fn exception_type(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> {
     } else {
         PROSE
     }))
+}
+
+/// A noun by itself, as `ls` and `tree` show a folder.
+fn is_file_name(before: &[u8], word: &[u8], after: &[u8]) -> bool {
+    ends_line(after)
+        && word[0].is_ascii_lowercase()
+        && !word.ends_with(b"ed")
+        && (is_line_start(before) || before.ends_with("── ".as_bytes()))
 }
 
 /// `3 failed`, `Failures: 2`.

@@ -107,7 +107,8 @@ fn finder(literal: &str) -> Option<Finder<'static>> {
 /// Reports each line once, by its strongest cue.
 fn find_built_in(bytes: &[u8], search: Range<usize>, mut found: impl FnMut(Hit) -> usize) {
     let mut report = |mut hit: Hit| {
-        if line::is_pass(&bytes[hit.line.clone()]) {
+        let text = &bytes[hit.line.clone()];
+        if line::is_pass(text) || line::is_listing(text) {
             return 0;
         }
         if line::is_mild(&bytes[hit.line.start..hit.cue]) {

@@ -37,6 +37,11 @@ pub(super) fn is_pass(line: &[u8]) -> bool {
     STARTS.into_iter().any(starts_with) || ENDS.into_iter().any(ends_with)
 }
 
+/// Whether a line is a row of `ls -l`, whose file may have any name.
+pub(super) fn is_listing(line: &[u8]) -> bool {
+    matches!(line, [b'-' | b'd' | b'l', b'r', b'w' | b'-', b'x' | b's' | b'-', b'r' | b'-', ..])
+}
+
 /// Without what pytest and others put after the outcome: `PASSED [ 12%]`, `ok (3 ms)`.
 fn before_remark(line: &[u8]) -> &[u8] {
     let remark = || line.iter().rev().take(16).position(|b| matches!(b, b'[' | b'('));

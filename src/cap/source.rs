@@ -34,12 +34,17 @@ impl<'a> Source<'a> {
             ragged: Vec::new(),
             runs: Vec::new(),
         };
-        for span in held {
-            let span = if span.start == start { span } else { span.mend_start() };
+        for held in held {
+            let span = if held.start == start { held } else { held.mend_start() };
             let span = if span.end == end { span } else { span.mend_end() };
-            let edges = [span.start, span.end].into_iter();
-            let ragged = edges.filter(|&edge| !edge.starts_line && edge != start && edge != end);
-            source.ragged.extend(ragged.map(|edge| edge.byte));
+            for edge in [span.start, span.end] {
+                let before = held.bytes[..held.index_of(edge)].last();
+                let ends_row =
+                    edge.starts_line || source.is_one_line() && matches!(before, Some(b'\r' | 0));
+                source
+                    .ragged
+                    .extend((!ends_row && edge != start && edge != end).then_some(edge.byte));
+            }
             source.add(span);
         }
         source

@@ -96,12 +96,15 @@ impl<'a> Span<'a> {
         near.after(cleaner.raw_offset(near.bytes, dropped, true))
     }
 
-    /// Moves a start that fell anywhere to a line's start if one is near, or else to a grapheme's.
+    /// Moves a start that fell anywhere to a near line's or frame's start, or else to a grapheme's.
     pub(super) fn mend_start(self) -> Self {
         if self.start.starts_line {
             return self;
         }
-        if let Some(at) = memchr::memchr(b'\n', &self.bytes[..self.bytes.len().min(EDGE)]) {
+        let near = &self.bytes[..self.bytes.len().min(EDGE)];
+        // A return at the very edge may be half of a CRLF.
+        let frame_end = || memchr::memchr2(b'\r', 0, &near[..near.len().saturating_sub(1)]);
+        if let Some(at) = memchr::memchr(b'\n', near).or_else(frame_end) {
             return self.after(at + 1);
         }
         // It may be inside a colour code, which ends before the next escape and is short.
@@ -126,10 +129,12 @@ impl<'a> Span<'a> {
         self.after(stub + doubtful)
     }
 
-    /// Moves an end that fell anywhere to a line's end if one is near, or else to a grapheme's.
+    /// Moves an end that fell anywhere to a near line's or frame's end, or else to a grapheme's.
     pub(super) fn mend_end(self) -> Self {
         let near = self.bytes.len().saturating_sub(EDGE);
-        if let Some(at) = memchr::memrchr(b'\n', &self.bytes[near..]) {
+        let frame_end =
+            || memchr::memrchr2(b'\r', 0, &self.bytes[near..self.bytes.len().saturating_sub(1)]);
+        if let Some(at) = memchr::memrchr(b'\n', &self.bytes[near..]).or_else(frame_end) {
             return self.before(near + at + 1);
         }
         let end = self.bytes.len() - unfinished_len(self.bytes);

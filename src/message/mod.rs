@@ -19,6 +19,9 @@ mod media;
 mod payload;
 mod pixels;
 mod reply;
+mod rules;
+mod size;
+mod vision;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -29,6 +32,7 @@ pub use error::Error;
 pub use media::{Media, Source};
 pub use payload::{Json, Text};
 pub use reply::{Reply, Stop, Usage};
+pub use size::Sizer;
 
 /// One turn of a conversation.
 ///

@@ -21,7 +21,7 @@
 
 mod contexts;
 mod family;
-mod models;
+pub(crate) mod models;
 mod tally;
 mod weights;
 

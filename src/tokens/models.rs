@@ -66,13 +66,13 @@ fn gpt(words: &[&str]) -> Option<Family> {
 }
 
 /// The major and minor version that `words` start with. A longer number is a date.
-fn version(words: &[&str]) -> Option<(u8, u8)> {
+pub(crate) fn version(words: &[&str]) -> Option<(u8, u8)> {
     let number = |at: usize| words.get(at).filter(|word| word.len() <= 2)?.parse().ok();
     Some((number(0)?, number(1).unwrap_or(0)))
 }
 
 /// Splits at punctuation and where a number follows letters: `qwen2.5-7b` is `qwen 2 5 7b`.
-fn words(name: &str) -> Vec<&str> {
+pub(crate) fn words(name: &str) -> Vec<&str> {
     name.split(|c: char| !c.is_ascii_alphanumeric())
         .flat_map(|word| {
             let digit = word.find(|c: char| c.is_ascii_digit());
