@@ -21,6 +21,7 @@ Usage: cap [OPTIONS]
   --keep WHAT      failures (default), head, tail or ends
   --file           read a file: contiguous, verbatim lines
   --from-line N    skip to this line
+  --from-byte N    skip to this offset
   --verbatim       keep terminal escapes and control characters
   --rescue TEXT    treat lines with this text as failures (repeatable)
   --ignore TEXT    never treat lines with this text as failures (repeatable)
@@ -33,25 +34,30 @@ fn main() -> ExitCode {
 }
 
 fn run() -> common::Outcome {
-    let (mut budget, mut file, mut chunk) = (Budget::chars(4_000), false, 1 << 16);
+    let (mut budgets, mut file, mut chunk) = (Vec::new(), false, 1 << 16);
     let mut options: Vec<Box<dyn FnOnce(Cap) -> Cap>> = Vec::new();
     let mut args = lexopt::Parser::from_env();
     while let Some(arg) = args.next()? {
         match arg {
-            Long("chars") => budget = Budget::chars(args.value()?.parse()?),
-            Long("bytes") => budget = Budget::bytes(args.value()?.parse()?),
-            Long("tokens") => budget = Budget::tokens(args.value()?.parse()?),
+            Long("chars") => budgets.push(Budget::chars(args.value()?.parse()?)),
+            Long("bytes") => budgets.push(Budget::bytes(args.value()?.parse()?)),
+            Long("tokens") => budgets.push(Budget::tokens(args.value()?.parse()?)),
             Long("chunk") => chunk = args.value()?.parse::<NonZeroUsize>()?.get(),
             Long("file") => file = true,
             Long("verbatim") => options.push(Box::new(Cap::verbatim)),
             Long("keep") => options.push(with(Cap::keep, args.value()?.parse_with(keep)?)),
             Long("from-line") => options.push(with(Cap::start_at_line, args.value()?.parse()?)),
+            Long("from-byte") => options.push(with(Cap::start_at_byte, args.value()?.parse()?)),
             Long("rescue") => options.push(with(Cap::rescue, args.value()?.string()?)),
             Long("ignore") => options.push(with(Cap::ignore, args.value()?.string()?)),
             Long("hint") => options.push(with(Cap::hint, args.value()?.string()?)),
             Short('h') | Long("help") => return Ok(io::stdout().write_all(HELP.as_bytes())?),
             _ => return Err(arg.unexpected().into()),
         }
+    }
+    let budget = budgets.pop().unwrap_or(Budget::chars(4_000));
+    if !budgets.is_empty() {
+        return Err("give only one of --chars, --bytes and --tokens".into());
     }
     let preset = if file { Cap::file(budget) } else { Cap::new(budget) };
     let mut stream = options.into_iter().fold(preset, |cap, set| set(cap)).stream();
