@@ -232,10 +232,65 @@ fn a_file_gives_its_first_lines_and_where_to_go_on() {
 }
 
 #[test]
+fn paging_goes_past_binary_data_and_says_when_it_is_over() {
+    let cap = Cap::file(Budget::chars(300));
+    assert_eq!(
+        cap.apply(b"a\n// \xcf\xf0\xe8\xe2\xe5\xf2\nb\n// \xcf\xf0\xe8\xe2\xe5\xf2\nc\n").text,
+        "a\n// [… 7 bytes omitted, not UTF-8 text]\nb\n// [… 7 bytes omitted, not UTF-8 text]\nc\n"
+    );
+    let holed = format!("first\n{}\nlast\n", "\0".repeat(50_000));
+    let mut page = cap.apply(&holed).text;
+    while let Some((_, next)) = page.split_once("continue from byte ") {
+        page = cap
+            .clone()
+            .start_at_byte(next.trim_end_matches(['\n', ']']).parse().unwrap())
+            .apply(&holed)
+            .text;
+    }
+    assert!(page.ends_with("]\nlast\n"), "{page}");
+    assert_eq!(cap.start_at_line(50).apply("a\nb\n").text, "[nothing more: the last line is 2]\n");
+}
+
+#[test]
+fn text_between_nuls_is_not_taken_for_binary() {
+    let error = "error: could not open the database, because it is locked";
+    assert!(Cap::default().apply(format!("{0}{error}{0}\n", "\0".repeat(8))).text.contains(error));
+    let names = numbered(50_000, |n| format!("./src/{n}.rs")).replace('\n', "\0");
+    assert!(chars(1_300).apply(names + "done\n").text.contains("\n./src/49990.rs\n"));
+}
+
+#[test]
+fn a_long_line_is_shown_whole_when_there_is_room() {
+    let (first, last) = ("g".repeat(2_100), "h".repeat(2_100));
+    assert!(Cap::default().apply(format!("{first}\n{last}\n")).text.contains(&last));
+}
+
+#[test]
+fn parts_share_tokens_and_not_bytes() {
+    let (budget, trace) = (Budget::tokens(600), "  File \"app.py\", line 3, in main\n".repeat(12));
+    assert!((150..280).contains(&budget.measure(&trace)));
+    let streams = [numbered(3_000, |n| format!("龘靐齉爩{n}")), trace.clone()].map(|text| {
+        let mut stream = Cap::new(budget.clone()).stream();
+        stream.push(text);
+        stream
+    });
+    assert_eq!(share(&budget, ["out", "err"].into_iter().zip(&streams)).parts[1].text, trace);
+}
+
+#[test]
+fn a_snapshot_holds_back_an_unfinished_escape() {
+    for unfinished in ["\x1b", "\x1b[3", "\x1b]0;tit", "\x1b]0;title\x1b"] {
+        let mut stream = Cap::default().stream();
+        stream.push(format!("ok {unfinished}"));
+        assert_eq!(stream.snapshot().text, "ok ");
+    }
+}
+
+#[test]
 fn a_hint_stays_inside_its_marker() {
     let cap = chars(120).keep(Keep::Tail).hint("cat a]\n[line 1] \x1b[31m");
     let text = cap.apply(numbered(99, |n| format!("line number {n}"))).text;
-    assert_eq!(text.lines().next(), Some("[… 95 lines omitted (1-95); cat a\\] [line 1] [31m]]"));
+    assert_eq!(text.lines().next(), Some("[… 95 lines omitted (1-95); cat a\\] [line 1]  [31m]"));
 }
 
 #[test]

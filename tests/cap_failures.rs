@@ -56,6 +56,23 @@ fn failures_are_rescued_with_their_context() {
         "Segmentation fault (core dumped)",
         "cp: No space left on device",
         "error: null pointer",
+        "error: 0 is not a valid port",
+        "AssertionError: 0 != 1",
+        "KeyError: 0",
+        "java.lang.NullPointerException: null",
+        "Error: invalid argument passed",
+        "Error: expected status OK",
+        "ERROR: migration crashed, remaining steps skipped",
+        "=== 3 failed, 2 passed in 1.2s ===",
+        "Skipping deploy: ERROR: credentials expired",
+        "worker 0 failed: disk full",
+        "Task 0 FAILED",
+        "[10:00:00] production.ERROR: gone away",
+        "10:00:00,123-ERROR-db is down",
+        "socket.gaierror: not known",
+        "E   assert 1 == 2",
+        "make: *** No rule to make target 'x'.  Stop.",
+        "Illegal instruction",
         "Net::Error: connection lost",
         "::error::The token has expired",
         "Tests: 1 failed, 3 passed",
@@ -84,6 +101,11 @@ fn decoys_are_not_rescued() {
         "use std::error::Error;",
         "{\"error\":null,\"failed\":false}",
         "no errors found",
+        "3 passed 0 failed",
+        "errors: 0 warnings: 3",
+        "continue-on-error: true",
+        "CartTest > reports an error PASSED",
+        "=== RUN   TestParse/error",
         "drwxr-xr-x 2 root root 4096 May 20  2026 error",
         "│   ├── errors",
         "exception",
@@ -123,6 +145,38 @@ fn the_failing_step_outranks_the_steps_after_it() {
         noise(9_000)
     );
     assert!(small().apply(log).text.contains("Useless assignment"));
+}
+
+#[test]
+fn the_first_error_of_a_cascade_is_kept() {
+    let cascade = noise(3_000).replace("building unit", "b.c:9:1: error: unknown type");
+    let log = format!("{}b.c:2:9: error: expected expression\n{cascade}", noise(9_000));
+    assert!(small().apply(log).text.contains("[line 9001] b.c:2:9: error: expected expression"));
+}
+
+#[test]
+fn a_path_is_no_warning() {
+    let symptoms = noise(400).replace("building", "cannot cache");
+    for path in ["src/notes.c", "target/debug/x.c", "warnings.c"] {
+        let log = format!("{0}{path}:3:1: error: bad\n{0}{symptoms}", noise(3_000));
+        assert!(small().apply(log).text.contains("error: bad"), "{path}");
+    }
+}
+
+#[test]
+fn a_small_budget_still_has_the_error() {
+    assert!(buried(&Cap::new(Budget::chars(200)), "error: boom").contains("error: boom"));
+}
+
+#[test]
+fn patterns_match_through_colours() {
+    assert!(
+        buried(&small().rescue("Quota reached"), "\x1b[1mQuota\x1b[0m reached").contains("Quota")
+    );
+    assert!(!buried(&small().rescue("Quota reached"), "reached the top").contains("reached"));
+    assert!(
+        !buried(&small().ignore("error: flaky"), "\x1b[31merror\x1b[0m: flaky").contains("flaky")
+    );
 }
 
 #[test]

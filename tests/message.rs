@@ -107,6 +107,8 @@ fn documents_are_sized_by_their_text_or_pages() {
         |media| by_bytes("gemini-4-carbon").message(&Message::user(Block::document(media))) - 3;
     let pdf = "%PDF-1.4 <</Type /Pages>> <</Type /Page>> <</Type/Page/Parent 1 0 R>>";
     assert_eq!(size(Media::data("text/plain", "twelve bytes")), 12);
+    assert_eq!(size(Media::data("text/plain", &b"caf\xe9"[..])), 6);
+    assert_eq!(size(Media::data("text/plain", "")), 0);
     assert_eq!(size(Media::data("application/pdf", pdf)), 2 * (1_500 + 1_120));
     assert_eq!(size(Media::file("application/pdf", "file_1").with_pages(9)), 9 * (1_500 + 1_120));
 }
@@ -124,6 +126,10 @@ fn reasoning_is_sized_by_usage_and_never_by_its_signature() {
     let reported = Usage { reasoning: Some(700), ..output };
     assert_eq!(sizer.message(&thought(reported, Stop::Complete)), 3 + 5 + 700);
     assert_eq!(sizer.message(&thought(output, Stop::Complete)), 3 + 5 + 900);
+    assert_eq!(
+        sizer.message(&thought(Usage { reasoning: Some(0), ..output }, Stop::Complete)),
+        3 + 5 + 3
+    );
     assert_eq!(sizer.message(&thought(reported, Stop::Interrupted)), 3 + 5 + 3);
 
     let reply = Reply::new("test", "test").usage(reported);

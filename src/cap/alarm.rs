@@ -13,47 +13,61 @@ pub(super) fn judge(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> 
     if before.strip_suffix(b"::").is_some_and(is_line_start) {
         return Some(Signal::cause(LABEL));
     }
-    if joins_right(after) || is_nothing(after) || is_file_name(before, word, after) {
+    if joins_left(before) {
+        return end_of_name(before, word, after).map(Signal::cause);
+    }
+    if joins_right(after) || is_nothing(word, after) || is_file_name(before, word, after) {
         return None;
     }
-    if joins_left(before) {
-        return exception_type(before, word, after);
-    }
-    match last_word(before) {
-        previous
-            if is_any_of(
-                previous,
-                &["0", "no", "zero", "without", "expected", "on", "if", "as"],
-            ) =>
-        {
-            None
-        }
-        previous if is_any_of(previous, &["build", "tests"]) || is_count(previous, word, after) => {
-            Some(Signal::VERDICT)
-        }
-        previous if is_loud(before, word, after) => {
-            // Maven and its kin put the level even on a line with nothing to say.
-            let empty = previous.is_empty()
-                && matches!(after, [b']', rest @ ..] if ends_line(skip_blanks(rest)));
-            Some(Signal::cause(if empty { SYMPTOM } else { LABEL }))
-        }
-        _ => Some(Signal::cause(PROSE)),
+    let previous = last_word(before);
+    if is_any_of(previous, &["no", "zero", "without", "expected", "on", "if", "as"]) {
+        None
+    } else if previous == b"0" {
+        zero_is_a_name(before, word, after).then_some(Signal::cause(LABEL))
+    } else if is_any_of(previous, &["build", "tests"]) || is_count(previous, word, after) {
+        Some(Signal::VERDICT)
+    } else if matches!(after, [b']', rest @ ..] if ends_line(skip_blanks(rest)))
+        && previous.is_empty()
+    {
+        // Maven and its kin put the level even on a line with nothing to say.
+        Some(Signal::cause(SYMPTOM))
+    } else {
+        Some(Signal::cause(if is_loud(before, word, after) { LABEL } else { PROSE }))
     }
 }
 
-/// Judges the end of a longer name, which counts if it is a thrown type such as `KeyError`.
-fn exception_type(before: &[u8], word: &[u8], after: &[u8]) -> Option<Signal> {
-    if !matches!(word, b"Error" | b"Exception")
-        || !before.last().is_some_and(|&b| b.is_ascii_alphanumeric() || b == b':')
-    {
-        return None;
+/// The weight of the end of a longer name, if that is a thrown type or a logger's level.
+fn end_of_name(before: &[u8], word: &[u8], after: &[u8]) -> Option<u8> {
+    let in_name = |b: &u8| b.is_ascii_alphanumeric() || *b == b'.';
+    let opens_line = || {
+        is_line_start(
+            &before
+                [..before.len() - before.iter().rev().take(40).take_while(|b| in_name(b)).count()],
+        )
+    };
+    match (before.last()?, word, after) {
+        // `production.ERROR: gone away`, `12:00-ERROR-db is down`.
+        (b'.', _, [b':', b' ', ..]) | (b'-', _, [b'-', ..]) if word[1].is_ascii_uppercase() => {
+            Some(LABEL)
+        }
+        // `socket.gaierror: not known`.
+        (last, b"error", [b':', b' ', ..]) if in_name(last) && opens_line() => Some(LABEL),
+        (last, b"Error" | b"Exception", _)
+            if (in_name(last) || *last == b':') && !joins_right(after) =>
+        {
+            let thrown = ends_line(after) || after.starts_with(b" at ") || after.starts_with(b" [");
+            if is_label(after) { Some(LABEL) } else { thrown.then_some(PROSE) }
+        }
+        _ => None,
     }
-    let thrown = ends_line(after) || after.starts_with(b" at ") || after.starts_with(b" [");
-    (is_label(after) || thrown).then_some(Signal::cause(if is_label(after) {
-        LABEL
-    } else {
-        PROSE
-    }))
+}
+
+/// `worker 0 failed: disk full`, and not `3 passed 0 failed`.
+fn zero_is_a_name(before: &[u8], word: &[u8], after: &[u8]) -> bool {
+    let owner = before.strip_suffix(b"0 ").map_or(&[][..], last_word);
+    is_any_of(word, &["failed"])
+        && (is_label(after)
+            || is_any_of(owner, &["task", "job", "worker", "test", "step", "rank", "shard"]))
 }
 
 /// A noun by itself, as `ls` and `tree` show a folder.
@@ -94,7 +108,7 @@ fn ends_line(after: &[u8]) -> bool {
 }
 
 /// Whether a word is given an empty value: `Failures: 0`, `"error":null`, `failed=false`.
-fn is_nothing(after: &[u8]) -> bool {
+fn is_nothing(word: &[u8], after: &[u8]) -> bool {
     const NOTHINGS: [&str; 9] = ["0", "null", "none", "nil", "<nil>", "false", "\"\"", "[]", "{}"];
     let value = match after {
         [b':' | b'=', value @ ..] | [b'"' | b'\'' | b' ', b':' | b'=', value @ ..] => {
@@ -107,16 +121,18 @@ fn is_nothing(after: &[u8]) -> bool {
         }
         _ => return false,
     };
-    NOTHINGS.iter().any(|&nothing| {
+    // `Failures: 0 in all` is a count, and `error: 0 is no port` a message.
+    let may_go_on = |nothing| nothing == "0" && !is_any_of(word, &["error", "fatal", "panic"]);
+    NOTHINGS.into_iter().any(|nothing| {
         strip_word(value, nothing)
-            .is_some_and(|rest| !joins_right(rest) && (nothing == "0" || !goes_on(rest)))
+            .is_some_and(|rest| !joins_right(rest) && (!goes_on(rest) || may_go_on(nothing)))
     })
 }
 
 /// Whether a sentence goes on, and not the next field: `error: null pointer`.
 fn goes_on(rest: &[u8]) -> bool {
     let next_word = rest.iter().skip(1).take(24).take_while(|b| b.is_ascii_lowercase()).count();
-    rest.starts_with(b" ") && next_word > 0 && rest.get(next_word + 1) != Some(&b'=')
+    rest.starts_with(b" ") && next_word > 0 && !matches!(rest.get(next_word + 1), Some(b'=' | b':'))
 }
 
 /// Whether a compiler's code or a linter's column follows: `error TS2345`, `error  Missing`.

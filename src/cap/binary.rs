@@ -37,7 +37,10 @@ pub(super) fn stretches(raw: &[u8]) -> Vec<Range<usize>> {
     for atom in (Cleaner { verbatim: true }).atoms(raw) {
         let tripped = gauge.trips_on(atom);
         if let Atom::Junk(_) = atom {
-            if cluster.is_empty() || at - cluster.end >= CHANCE_TEXT {
+            if cluster.is_empty()
+                || at - cluster.end >= CHANCE_TEXT
+                || has_line(&raw[cluster.end..at])
+            {
                 (cluster.start, binary) = (at, false);
             }
             cluster.end = at + 1;
@@ -45,7 +48,7 @@ pub(super) fn stretches(raw: &[u8]) -> Vec<Range<usize>> {
             match stretches.last_mut() {
                 Some(last) if binary => last.end = cluster.end,
                 _ if !tripped => {}
-                Some(last) if full || is_embedded(&raw[last.end..cluster.start]) => {
+                Some(last) if full || is_embedded(&raw[last.end..cluster.start], last.len()) => {
                     last.end = cluster.end
                 }
                 _ => stretches.push(cluster.clone()),
@@ -60,8 +63,16 @@ pub(super) fn stretches(raw: &[u8]) -> Vec<Range<usize>> {
     stretches
 }
 
-fn is_embedded(text: &[u8]) -> bool {
-    text.contains(&0) || (text.len() < EMBEDDED_TEXT && !text.contains(&b'\n'))
+/// Whether `text` belongs to the `data_len` bytes of binary data before it.
+fn is_embedded(text: &[u8], data_len: usize) -> bool {
+    text.len() <= data_len
+        && (text.contains(&0) || text.len() < EMBEDDED_TEXT && !text.contains(&b'\n'))
+}
+
+/// Whether `text` holds a whole line that is plain to read, which chance seldom makes.
+fn has_line(text: &[u8]) -> bool {
+    let plain = text.iter().all(|&b| matches!(b, b'\t' | b'\n' | b'\r' | b' '..=b'~'));
+    plain && text.iter().filter(|&&b| b == b'\n').count() > 1
 }
 
 /// Takes in the few bytes between a stretch and a line end, such as a file's signature.
@@ -69,7 +80,7 @@ fn widen(stretch: &mut Range<usize>, raw: &[u8]) {
     const SCRAP: usize = 8;
     let before = raw[..stretch.start].iter().rev().take(SCRAP).take_while(|&&b| b != b'\n').count();
     let after = raw[stretch.end..].iter().take(SCRAP).take_while(|&&b| b != b'\n').count();
-    if before < SCRAP {
+    if before < SCRAP && !raw[..stretch.start].ends_with(b" ") {
         stretch.start -= before;
     }
     if after < SCRAP {

@@ -31,7 +31,7 @@ pub struct Capped {
 }
 
 impl Capped {
-    /// Whether the text shows all of the source.
+    /// Whether the text shows all of the source, from where the cap was told to start.
     pub fn is_complete(&self) -> bool {
         self.gaps.is_empty()
     }

@@ -104,6 +104,19 @@ impl Cleaner {
         at
     }
 
+    /// How many bytes at the end of `raw` are a character or an escape whose rest has yet to arrive.
+    pub(super) fn unfinished_len(self, raw: &[u8]) -> usize {
+        let near = &raw[raw.len().saturating_sub(MAX_ESCAPE)..];
+        let mut end = near.len() - unfinished_len(near);
+        // A second look, as the escape may be the start of the one that closes a string.
+        for _ in 0..if self.verbatim { 0 } else { 2 } {
+            end = memchr::memrchr(ESC, &near[..end])
+                .filter(|&at| is_open(&near[at + 1..end]))
+                .unwrap_or(end);
+        }
+        near.len() - end
+    }
+
     /// How many bytes come before the first NUL or control character.
     fn ordinary_len(self, raw: &[u8]) -> usize {
         if self.verbatim {
@@ -148,6 +161,17 @@ pub(super) fn unfinished_len(raw: &[u8]) -> usize {
             .is_err_and(|error| error.valid_up_to() == 0 && error.error_len().is_none())
     };
     (1..=raw.len().min(3)).find(unfinished).unwrap_or(0)
+}
+
+/// Whether the bytes after an `ESC` need more to be a sequence.
+fn is_open(escape: &[u8]) -> bool {
+    match escape {
+        [b'[', middle @ ..] => middle.iter().all(|b| (0x20..=0x3f).contains(b)),
+        [b']' | b'P' | b'X' | b'^' | b'_', body @ ..] => {
+            memchr::memchr2(BEL, b'\n', body).is_none()
+        }
+        middle => middle.iter().all(|b| (0x20..=0x2f).contains(b)),
+    }
 }
 
 /// The length of the control character or ECMA-48 escape sequence that starts `raw`.

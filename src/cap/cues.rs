@@ -39,7 +39,7 @@ const fn cue(word: &'static str, print: usize, kind: Kind) -> Cue {
     Cue { word, print, kind }
 }
 
-pub(super) static CUES: [Cue; 48] = [
+pub(super) static CUES: [Cue; 51] = [
     cue("error", 1, Alarm(&["", "s", "ed"])),
     cue("fail", 0, Alarm(&["", "ed", "ure", "ures", "ing"])),
     cue("fatal", 0, Alarm(&[""])),
@@ -87,6 +87,9 @@ pub(super) static CUES: [Cue; 48] = [
     cue("unbound variable", 2, Phrase(LABEL)),
     cue("terminated", 3, Phrase(SYMPTOM)),
     cue("no space left", 0, Phrase(LABEL)),
+    cue("no rule to make", 3, Phrase(LABEL)),
+    cue("illegal instruction", 0, Phrase(LABEL)),
+    cue("assert", 1, Phrase(SYMPTOM)),
     cue("data race", 4, Phrase(LABEL)),
 ];
 

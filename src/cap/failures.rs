@@ -4,10 +4,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use memchr::memmem::Finder;
-
 use super::cues::{LABEL, Role, Signal};
 use super::line;
+use super::literal::Literal;
 use super::scan::find_cues;
 
 /// How much of a long line is read on each side of a cue.
@@ -54,19 +53,19 @@ pub(super) struct Patterns(Option<Arc<Literals>>);
 
 #[derive(Clone, Debug, Default)]
 struct Literals {
-    rescued: Vec<Finder<'static>>,
-    ignored: Vec<Finder<'static>>,
+    rescued: Vec<Literal>,
+    ignored: Vec<Literal>,
 }
 
 impl Patterns {
     pub(super) const NONE: Self = Self(None);
 
     pub(super) fn rescue(&mut self, literal: &str) {
-        Arc::make_mut(self.0.get_or_insert_default()).rescued.extend(finder(literal));
+        Arc::make_mut(self.0.get_or_insert_default()).rescued.extend(Literal::new(literal));
     }
 
     pub(super) fn ignore(&mut self, literal: &str) {
-        Arc::make_mut(self.0.get_or_insert_default()).ignored.extend(finder(literal));
+        Arc::make_mut(self.0.get_or_insert_default()).ignored.extend(Literal::new(literal));
     }
 
     /// Reports each failure whose cue starts within `search`. The bytes around it are context.
@@ -79,29 +78,25 @@ impl Patterns {
     ) {
         let mut report =
             |hit: Hit| if self.ignores(&bytes[hit.line.clone()]) { 0 } else { found(hit) };
-        for finder in self.0.iter().flat_map(|literals| &literals.rescued) {
-            let end = bytes.len().min(search.end + finder.needle().len() - 1);
+        for literal in self.0.iter().flat_map(|literals| &literals.rescued) {
+            let end = bytes.len().min(search.end + literal.word.needle().len() - 1);
             let mut from = search.start;
-            while let Some(at) = bytes.get(from..end).and_then(|rest| finder.find(rest)) {
+            while let Some(at) = bytes.get(from..end).and_then(|rest| literal.word.find(rest)) {
                 let hit = Hit::at(bytes, from + at, Signal::cause(CALLERS_OWN));
-                from = hit.line.end;
-                report(hit);
+                // In a long line, a match may begin within reach and end beyond it.
+                from = (hit.cue + 1).max(hit.line.end.saturating_sub(literal.len()));
+                if literal.is_in(&bytes[hit.line.clone()]) {
+                    from = hit.line.end;
+                    report(hit);
+                }
             }
         }
         find_built_in(bytes, search, report);
     }
 
     pub(super) fn ignores(&self, line: &[u8]) -> bool {
-        self.0
-            .iter()
-            .flat_map(|literals| &literals.ignored)
-            .any(|finder| finder.find(line).is_some())
+        self.0.iter().flat_map(|literals| &literals.ignored).any(|literal| literal.is_in(line))
     }
-}
-
-/// An empty literal would match every line, so it matches none.
-fn finder(literal: &str) -> Option<Finder<'static>> {
-    (!literal.is_empty()).then(|| Finder::new(literal).into_owned())
 }
 
 /// Reports each line once, by its strongest cue.

@@ -4,37 +4,35 @@ use super::clean::{after_escapes, before_escapes};
 
 /// Whether a line reports a test that passed, was skipped or is about to run, whatever its name.
 pub(super) fn is_pass(line: &[u8]) -> bool {
-    const STARTS: [&str; 15] = [
-        "ok ",
-        "✓",
-        "✔",
-        "√",
-        "pass ",
-        "pass:",
-        "--- pass",
-        "--- skip",
-        "=== ",
-        "# subtest",
-        "[ run ",
-        "[       ok",
-        "[pass",
-        "skip",
-        "xfail",
-    ];
-    const ENDS: [&str; 7] =
-        ["ok", "passed", "pass", "skipped", "ignored", "xfail", "expected failure"];
+    const STARTS: [&str; 11] =
+        ["ok ", "✓", "✔", "√", "pass ", "pass:", "--- pass", "--- skip", "skip:", "xfail", "[pass"];
+    const ANNOUNCEMENTS: [&str; 5] = ["=== run", "=== cont", "# subtest", "[ run ", "[       ok"];
     let start = skip_blanks(after_stamp(line));
-    let starts_with = |word| strip_word(start, word).is_some_and(|rest| !rest.starts_with(b"FAIL"));
-    let end = before_remark(trim_end(line));
-    let ends_with = |word: &str| {
-        let (before, last) = end.split_at(end.len().saturating_sub(word.len()));
-        // `3 passed` may follow a count of failures, and `not ok` is one.
-        strip_word(last, word).is_some() && {
-            let (before, previous) = (before_escapes(before), last_word(before_escapes(before)));
-            matches!(before, [.., b' ' | b'.']) && !is_number(previous) && previous != b"not"
-        }
-    };
-    STARTS.into_iter().any(starts_with) || ENDS.into_iter().any(ends_with)
+    let starts_with = |word| strip_word(start, word).is_some();
+    STARTS.into_iter().any(starts_with)
+        || ANNOUNCEMENTS.into_iter().any(starts_with)
+        || ends_in_pass(line)
+}
+
+/// The outcome must be set apart, as a sentence can end in the same word: `no tests passed`.
+fn ends_in_pass(line: &[u8]) -> bool {
+    const OUTCOMES: [&str; 7] =
+        ["ok", "passed", "pass", "skipped", "ignored", "xfail", "expected failure"];
+    let line = before_remark(trim_end(line));
+    OUTCOMES.into_iter().any(|outcome| {
+        let (before, last) = line.split_at(line.len().saturating_sub(outcome.len()));
+        strip_word(last, outcome).is_some()
+            && match (trim_end(before), before_escapes(before)) {
+                ([.., b'.', b'.'] | [.., b' ', b'-'], _) | (_, [.., b' ', b' ']) => true,
+                // `3 PASSED` may follow a count of failures.
+                (name, [.., b' ']) => {
+                    outcome != "ok"
+                        && last[1].is_ascii_uppercase()
+                        && !is_number(last_word(&before[..=name.len()]))
+                }
+                _ => false,
+            }
+    })
 }
 
 /// Whether a line is a row of `ls -l`, whose file may have any name.
@@ -50,11 +48,20 @@ fn before_remark(line: &[u8]) -> &[u8] {
 }
 
 /// Whether the start of a line, up to a cue, says that it is a warning or less.
-pub(super) fn is_mild(before: &[u8]) -> bool {
-    let says = |word: &[u8]| {
-        matches!(&[0, 1, 2, 3].map(|at| word[at] | 0x20), b"warn" | b"debu" | b"note")
+pub(super) fn is_mild(text: &[u8]) -> bool {
+    let may_say = |&at: &usize| {
+        matches!(&[0, 1, 2, 3].map(|place| text[at + place] | 0x20), b"warn" | b"debu" | b"note")
     };
-    before.windows(4).any(says)
+    (0..text.len().saturating_sub(3)).filter(may_say).any(|at| {
+        let (before, rest) = (before_escapes(&text[..at]), &text[at..]);
+        let after = ["warning", "warn", "debug", "note"]
+            .into_iter()
+            .find_map(|word| strip_word(rest, word));
+        // Not in a path or a count, though `UserWarning` is one.
+        after.is_some_and(|after| !joins_right(after_escapes(after)))
+            && (!joins_left(before) || rest[0] == b'W')
+            && !(rest[0] == b'w' && is_number(last_word(before)))
+    })
 }
 
 /// Whether a line starts with a place in a file, as linters and compilers report: `a/b.go:12:`.

@@ -15,15 +15,15 @@ pub(super) struct Marker<'a> {
     /// Whether the gap holds nothing but what its reason names.
     pub(super) wholly: bool,
     pub(super) ends_line: bool,
-    /// Whether to say where the next read should start.
-    pub(super) resume: bool,
+    /// Where the next read should start.
+    pub(super) resume: Option<Pos>,
     pub(super) hint: Option<&'a str>,
 }
 
 impl Marker<'_> {
     pub(super) fn new(source: &Source<'_>, gap: Range<Pos>) -> Self {
         let ends_line = source.ends_line(gap.end);
-        Self { gap, reason: Reason::NoRoom, wholly: true, ends_line, resume: false, hint: None }
+        Self { gap, reason: Reason::NoRoom, wholly: true, ends_line, resume: None, hint: None }
     }
 
     pub(super) fn size(&self, unit: Unit) -> usize {
@@ -63,9 +63,9 @@ impl fmt::Display for Marker<'_> {
             write!(f, " (lines {first}-{last})")?;
         }
         match self.resume {
-            true if start.starts_line => write!(f, "; continue from line {first}")?,
-            true => write!(f, "; continue from byte {}", start.byte)?,
-            false => {}
+            Some(next) if next.starts_line => write!(f, "; continue from line {}", next.line)?,
+            Some(next) => write!(f, "; continue from byte {}", next.byte)?,
+            None => {}
         }
         if let Some(hint) = self.hint {
             write!(f, "; {hint}")?;
@@ -92,22 +92,14 @@ impl fmt::Display for LineNumber {
 /// A caller's text, made safe to stand inside a marker: on one line, and unable to close it.
 pub(super) fn one_line(text: &str) -> String {
     let (mut line, mut open) = (String::new(), 0usize);
-    for word in
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
-    {
-        if !line.is_empty() {
-            line.push(' ');
+    for c in text.trim().chars() {
+        match c {
+            '[' => open += 1,
+            ']' if open == 0 => line.push('\\'),
+            ']' => open -= 1,
+            _ => {}
         }
-        for c in word.chars() {
-            match c {
-                '[' => open += 1,
-                ']' if open == 0 => line.push('\\'),
-                ']' => open -= 1,
-                _ => {}
-            }
-            line.push(c);
-        }
+        line.push(if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') { ' ' } else { c });
     }
-    line.extend(core::iter::repeat_n(']', open));
     line
 }

@@ -27,6 +27,7 @@ mod cues;
 mod ends;
 mod failures;
 mod line;
+mod literal;
 mod marker;
 mod plain;
 mod render;
@@ -147,14 +148,17 @@ impl Cap {
 
     /// Tells the model how to get the rest, in the marker of the largest gap.
     ///
-    /// The hint is put on one line. It is left out if it would take over half the budget.
+    /// Line breaks in it become spaces, and a `]` with no `[` gets a backslash, so that it stays in
+    /// its marker. It is left out if it would take over half the budget.
     pub fn hint(mut self, hint: impl AsRef<str>) -> Self {
         let hint = marker::one_line(hint.as_ref());
         self.hint = (!hint.is_empty()).then(|| hint.into());
         self
     }
 
-    /// Treats a line that contains `literal` as a failure, ahead of the built-in kinds.
+    /// Treats a line that contains `literal` as a failure, ahead of the built-in kinds. Letter
+    /// case counts and colours do not. It may be up to 400 bytes, on one line. Only
+    /// [`Keep::Failures`] looks for failures.
     ///
     /// ```
     /// use hayloft::{Budget, Cap};
@@ -202,6 +206,10 @@ impl Cap {
     /// Starts to cap an output that arrives in chunks.
     pub fn stream(&self) -> Stream {
         Stream::new(self.clone())
+    }
+
+    fn cleaner(&self) -> clean::Cleaner {
+        clean::Cleaner { verbatim: self.verbatim }
     }
 }
 

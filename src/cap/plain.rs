@@ -5,7 +5,7 @@ use super::selection::Selection;
 use super::span::Span;
 use crate::budget::Room;
 
-/// With `whole_lines`, a line is cut only if it is the first and is too long by itself.
+/// With `whole_lines`, a line is cut only if it is too long by itself or holds binary data.
 pub(super) fn select(selection: &mut Selection<'_, '_>, keep: Keep, whole_lines: bool) {
     let reserved = match keep {
         Keep::Head => 0,
@@ -17,7 +17,7 @@ pub(super) fn select(selection: &mut Selection<'_, '_>, keep: Keep, whole_lines:
         let cut = |selection: &Selection<'_, '_>, room| {
             to_line_end(piece, piece.head(selection.cleaner, room), whole_lines)
         };
-        if take_most(selection, reserved, cut) < piece.bytes.len() || whole_lines {
+        if take_most(selection, reserved, cut) < piece.bytes.len() {
             break;
         }
     }

@@ -19,8 +19,7 @@ pub(super) fn lay_out(cap: &Cap, source: &Source<'_>, room: Room) -> Capped {
     let mut size = room.size - hint.map_or(0, hint_size);
     // A selection prices ordinary markers. A rarer wording or a legend may need another round.
     for round in 0.. {
-        let mut selection =
-            Selection::new(source, Cleaner { verbatim: cap.verbatim }, Room { size, ..room });
+        let mut selection = Selection::new(source, cap.cleaner(), Room { size, ..room });
         match cap.keep {
             Keep::Failures => rescue::select(&mut selection, &cap.patterns),
             keep => plain::select(&mut selection, keep, cap.paged),
@@ -59,7 +58,10 @@ fn write(selection: &Selection<'_, '_>, paged: bool, hint: Option<&str>) -> Capp
     for gap in gaps() {
         if gap.start.byte < gap.end.byte {
             let mut marker = describe(source, gap.clone());
-            marker.resume = paged && gap.end == source.end && gap.start != source.start;
+            let is_next_page = |&next: &Pos| {
+                paged && gap.end == source.end && ![source.start, source.end].contains(&next)
+            };
+            marker.resume = Some(source.past_binary(gap.start)).filter(is_next_page);
             marker.hint = hint.filter(|_| largest.as_ref() == Some(&gap));
             page.end_frame();
             _ = write!(page.text, "{marker}");

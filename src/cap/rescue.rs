@@ -23,7 +23,7 @@ const START: f32 = 250.0;
 const HEAD_WEIGHT: f32 = 0.02;
 const TAIL_WEIGHT: f32 = 0.6;
 /// The shares of the budget that the two ends get ahead of every failure.
-const HEAD_SHARE: f32 = 0.025;
+const HEAD_SHARE: f32 = 0.02;
 const TAIL_SHARE: f32 = 0.08;
 /// What the tail keeps of both when a CI runner has said where the failing step ended.
 const CLEAN_UP: f32 = 0.2;
@@ -37,7 +37,7 @@ const ABOVE_STEP_END: f32 = 0.6;
 /// How far a character carries a window: in a failure's own line, in an indented row, in one that
 /// looks like a row already shown, and in the part of a long row that was cut at first.
 const OWN_LINE: f32 = 0.2;
-const INDENTED: f32 = 0.3;
+const INDENTED: f32 = 0.22;
 const FAMILIAR: f32 = 3.0;
 const CLIPPED: f32 = 4.0;
 /// How much further a passing test carries it.
@@ -47,7 +47,7 @@ const UNFOLD: f32 = 0.15;
 /// The shares of the budget that one long line may take at first.
 const FAILURE_WIDTH: f32 = 0.55;
 const ROW_WIDTH: f32 = 0.25;
-/// The narrowest that a line is made to spare room, and the widest that it is ever shown.
+/// The narrowest that a line is made to spare room, and the widest that it is shown in part.
 const MIN_WIDTH: usize = 80;
 const MAX_WIDTH: usize = 880;
 /// How often in a row a window may find its next row already shown before it gives up.
@@ -62,7 +62,7 @@ pub(super) fn select(selection: &mut Selection<'_, '_>, patterns: &Patterns) {
     let mut layout = Layout {
         selection,
         claims: Claims::new(),
-        shown: Tally::new(),
+        shown: Tally::default(),
         runs: Default::default(),
         waiting: BTreeMap::new(),
     };
@@ -74,15 +74,20 @@ pub(super) fn select(selection: &mut Selection<'_, '_>, patterns: &Patterns) {
         tail_worth * TAIL_SHARE * size as f32,
     ));
     layout.queue(Window::at_end(head, HEAD_WEIGHT, HEAD_SHARE * size as f32));
-    for seed in seeds {
-        layout.waiting.insert(seed.row.byte, seed);
-        layout.claim_failure(seed, seed.weight_alone());
+    for (rank, seed) in seeds.into_iter().enumerate() {
+        layout.waiting.entry(seed.row.byte).or_insert(seed);
+        // Even a small budget has room for the weightiest failure.
+        layout.claim_failure(
+            seed,
+            if rank == 0 { seed.weight.max(2.0 * TAIL_WEIGHT) } else { seed.weight_alone() },
+        );
     }
     while let Some(want) = layout.claims.pop() {
         match want {
             Want::Failure(row) => layout.show_failure(row),
             Want::Grow(window) => layout.grow(window),
             Want::Widen(cursor) => layout.widen(cursor),
+            Want::Whole(cursor) => layout.show_whole(cursor),
         }
     }
 }
@@ -103,6 +108,8 @@ enum Want {
     Grow(Window),
     /// More of a long line, which was shown narrow.
     Widen(Cursor),
+    /// All of a long line, if there turns out to be room.
+    Whole(Cursor),
 }
 
 #[derive(Clone, Copy)]
@@ -196,9 +203,21 @@ impl<'a> Layout<'_, '_, 'a> {
                 self.claim_failure(seed, seed.weight);
             }
         }
+        let cursor = Cursor { at: row.start, direction: Down };
+        let strength = |len: usize| weight / (START + CLIPPED * len as f32);
         if row.bytes.len() > self.width(ROW_WIDTH) {
-            let strength = weight / (START + CLIPPED * start_of(row).len() as f32);
-            self.claims.push(strength, Want::Widen(Cursor { at: row.start, direction: Down }));
+            self.claims.push(strength(start_of(row).len()), Want::Widen(cursor));
+        }
+        if row.bytes.len() > MAX_WIDTH {
+            self.claims.push(strength(row.bytes.len()), Want::Whole(cursor));
+        }
+    }
+
+    fn show_whole(&mut self, cursor: Cursor) {
+        let source = self.selection.source;
+        let is_held = |row: &Span<'_>| !source.is_ragged(row.start) && !source.is_ragged(row.end);
+        if let Some(row) = cursor.row(source).filter(is_held) {
+            self.show(row, usize::MAX);
         }
     }
 

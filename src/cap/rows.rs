@@ -117,12 +117,11 @@ fn split_row(bytes: &[u8], len: usize, direction: Direction) -> (&[u8], &[u8]) {
 
 /// The length of the nearest row in `bytes`, which are not empty.
 fn row_len(source: &Source<'_>, bytes: &[u8], direction: Direction) -> usize {
-    let (end, other_end) = if source.is_one_line() { (b'\r', 0) } else { (b'\n', b'\n') };
+    let end = if source.is_one_line() { b'\r' } else { b'\n' };
     match direction {
-        Down => memchr::memchr2(end, other_end, bytes).map_or(bytes.len(), |at| at + 1),
+        Down => memchr::memchr2(end, 0, bytes).map_or(bytes.len(), |at| at + 1),
         Up => {
-            bytes.len()
-                - memchr::memrchr2(end, other_end, &bytes[..bytes.len() - 1]).map_or(0, |at| at + 1)
+            bytes.len() - memchr::memrchr2(end, 0, &bytes[..bytes.len() - 1]).map_or(0, |at| at + 1)
         }
     }
 }

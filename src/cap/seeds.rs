@@ -44,6 +44,8 @@ pub(super) struct Seed {
     pub(super) role: Role,
     /// Whether it starts with a place in a file.
     located: bool,
+    /// Whether it matches a pattern of the caller's.
+    wanted: bool,
     /// Whether it only goes on from a failure in the row above.
     pub(super) mid_block: bool,
 }
@@ -55,9 +57,10 @@ impl Seed {
     }
 }
 
-/// The weightiest failures, as many as a text of `size` could show.
+/// The weightiest failures in order of weight, as many as a text of `size` could show.
 pub(super) fn find(source: &Source<'_>, patterns: &Patterns, size: usize) -> Vec<Seed> {
-    let mut scales = Scales::new(source.end.byte, 64 + size / 128);
+    let mut scales =
+        Scales { step_end: source.end.byte, most: 64 + size / 128, ..Scales::default() };
     let mut hits = Vec::new();
     for &piece in source.pieces.iter().rev() {
         let mut unread = piece;
@@ -83,112 +86,120 @@ pub(super) fn find(source: &Source<'_>, patterns: &Patterns, size: usize) -> Vec
             }
         }
     }
+    scales.close_episode();
     scales.seeds.extend(scales.latest);
     scales.keep_weightiest();
     scales.seeds
 }
 
 /// Takes the failures from the last to the first, so each is weighed knowing what came of it.
+#[derive(Default)]
 struct Scales {
     seeds: Vec<Seed>,
+    most: usize,
     /// Not yet among `seeds`, as the row above may change it.
     latest: Option<Seed>,
-    most: usize,
     seen: Tally,
     /// Where the current step ends, and how, if a runner said so.
     step_end: u64,
     outcome: Option<Role>,
     any_step_failed: bool,
-    episodes: f32,
-    episode_start: Option<u64>,
+    later_episodes: f32,
+    episode: Option<Episode>,
+}
+
+/// Errors close together. The first tends to cause the rest, so it is as fresh as the last.
+#[derive(Clone, Copy)]
+struct Episode {
+    first: Seed,
+    freshness: f32,
 }
 
 impl Scales {
-    fn new(end: u64, most: usize) -> Self {
-        Self {
-            seeds: Vec::new(),
-            latest: None,
-            most,
-            seen: Tally::new(),
-            step_end: end,
-            outcome: None,
-            any_step_failed: false,
-            episodes: 0.0,
-            episode_start: None,
-        }
-    }
-
     fn weigh(&mut self, hit: &Hit, piece: Span<'_>, row: Span<'_>, ragged: bool) {
+        let is_apart =
+            |episode: Episode| (episode.first.row.byte - row.end.byte) as f32 > EPISODE_BYTES;
         if hit.role >= Role::StepPassed {
             self.enter_step(hit.role, row.end.byte);
+        } else if self.episode.is_some_and(is_apart) {
+            self.close_episode();
         }
         if hit.role == Role::StepPassed {
             return;
         }
         let text = &piece.bytes[hit.line.clone()];
-        let located = line::is_located(text);
-        let weight = self.weight(hit, text, row) * if located { LOCATED } else { 1.0 };
-        let cue = piece.start.byte + hit.cue as u64;
-        let seed = Seed {
-            row: row.start,
+        let mut seed = self.seed(hit, text, row.start, piece.start.byte + hit.cue as u64);
+        let age = (self.step_end - row.end.byte) as f32;
+        let freshness = OLD + (1.0 - OLD) * FRESH_BYTES / (FRESH_BYTES + age);
+        seed.weight /= 1.0 + REPEATING * f32::from(self.seen.add(Shape::of(text)));
+        let is_error = hit.is_strong() && hit.role == Role::Cause;
+        if is_error && !ragged {
+            let freshness = self.episode.map_or(freshness, |episode| episode.freshness);
+            self.episode = Some(Episode { first: seed, freshness });
+        }
+        seed.weight *= freshness;
+        match &mut self.latest {
+            // One long line gets one window, however many pieces of it are held.
+            Some(latest) if ragged && latest.row.line == row.start.line => {
+                *latest = if latest.weight < seed.weight { seed } else { *latest };
+                return;
+            }
+            Some(below) if below.row == row.end && is_error => {
+                below.mid_block = below.role == Role::Cause && !below.located;
+            }
+            _ => {}
+        }
+        let below = self.latest.replace(seed);
+        self.add(below);
+    }
+
+    /// A seed with its weight before age and repeats.
+    fn seed(&self, hit: &Hit, text: &[u8], row: Pos, cue: u64) -> Seed {
+        let (located, wanted) = (line::is_located(text), hit.is_callers_own());
+        let factor = |applies, factor| if applies { factor } else { 1.0 };
+        let weight = f32::from(hit.weight) / f32::from(LABEL)
+            * factor(located, LOCATED)
+            * factor(hit.role == Role::Verdict, VERDICT)
+            * factor(self.outcome == Some(Role::StepPassed) && !wanted, HARMLESS)
+            / (1.0 + CROWDING * self.later_episodes);
+        Seed {
+            row,
             cue,
             len: text.len(),
             weight,
             role: hit.role,
             located,
+            wanted,
             mid_block: false,
-        };
-        match &mut self.latest {
-            // One long line gets one window, however many pieces of it are held.
-            Some(latest) if ragged && latest.row.line == row.start.line => {
-                *latest = if latest.weight < weight { seed } else { *latest };
-                return;
-            }
-            Some(below) if below.row == row.end && hit.role == Role::Cause && hit.is_strong() => {
-                below.mid_block = below.role == Role::Cause && !below.located;
-            }
-            _ => {}
         }
-        self.seeds.extend(self.latest.replace(seed));
-        if self.seeds.len() == 2 * self.most {
-            self.keep_weightiest();
+    }
+
+    fn close_episode(&mut self) {
+        if let Some(Episode { first, freshness }) = self.episode.take() {
+            self.later_episodes += 1.0;
+            self.add(Some(Seed { weight: first.weight * freshness, ..first }));
         }
     }
 
     fn enter_step(&mut self, outcome: Role, end: u64) {
+        self.close_episode();
         if outcome == Role::StepFailed && !self.any_step_failed {
             // Steps that passed are discounted already.
             let passed_until = if self.outcome.is_some() { self.step_end } else { 0 };
-            for seed in self
-                .seeds
-                .iter_mut()
-                .chain(&mut self.latest)
-                .filter(|seed| seed.cue >= passed_until)
-            {
+            let later = self.seeds.iter_mut().chain(&mut self.latest);
+            for seed in later.filter(|seed| seed.cue >= passed_until && !seed.wanted) {
                 seed.weight *= HARMLESS;
             }
-            (self.any_step_failed, self.seen) = (true, Tally::new());
+            (self.any_step_failed, self.seen) = (true, Tally::default());
         }
-        (self.step_end, self.outcome) = (end, Some(outcome));
-        (self.episodes, self.episode_start) = (0.0, None);
+        (self.step_end, self.outcome, self.later_episodes) = (end, Some(outcome), 0.0);
     }
 
-    fn weight(&mut self, hit: &Hit, text: &[u8], row: Span<'_>) -> f32 {
-        let repeats = f32::from(self.seen.add(Shape::of(text)));
-        if self.episode_start.is_some_and(|later| (later - row.end.byte) as f32 > EPISODE_BYTES) {
-            (self.episodes, self.episode_start) = (self.episodes + 1.0, None);
+    fn add(&mut self, seed: Option<Seed>) {
+        self.seeds.extend(seed);
+        if self.seeds.len() == 2 * self.most {
+            self.keep_weightiest();
         }
-        if hit.is_strong() && hit.role == Role::Cause {
-            self.episode_start = Some(row.start.byte);
-        }
-        let age = (self.step_end - row.end.byte) as f32;
-        let factor = |applies, factor| if applies { factor } else { 1.0 };
-        f32::from(hit.weight) / f32::from(LABEL)
-            * (OLD + (1.0 - OLD) * FRESH_BYTES / (FRESH_BYTES + age))
-            * factor(hit.role == Role::Verdict, VERDICT)
-            * factor(self.outcome == Some(Role::StepPassed) && !hit.is_callers_own(), HARMLESS)
-            / (1.0 + REPEATING * repeats)
-            / (1.0 + CROWDING * self.episodes)
     }
 
     fn keep_weightiest(&mut self) {

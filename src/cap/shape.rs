@@ -34,10 +34,6 @@ pub(super) struct Tally(Box<[(Shape, u8); Self::SLOTS]>);
 impl Tally {
     const SLOTS: usize = 512;
 
-    pub(super) fn new() -> Self {
-        Self(Box::new([(Shape(0), 0); Self::SLOTS]))
-    }
-
     pub(super) fn count(&self, shape: Shape) -> u8 {
         let (held, count) = self.0[Self::slot(shape)];
         if held == shape { count } else { 0 }
@@ -52,5 +48,11 @@ impl Tally {
 
     fn slot(shape: Shape) -> usize {
         (shape.0 ^ shape.0 >> 16) as usize % Self::SLOTS
+    }
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self(Box::new([(Shape(0), 0); Self::SLOTS]))
     }
 }

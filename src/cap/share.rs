@@ -12,7 +12,6 @@ use super::marker::one_line;
 use super::stream::View;
 use super::{Capped, Stream};
 use crate::Budget;
-use crate::budget::Room;
 
 /// Several outputs in one text. Made by [`share`].
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +27,7 @@ pub struct Shared {
 /// an equal share, and what it leaves goes to the others.
 ///
 /// Each stream keeps its own options and hint. Make it with a budget as large as the shared one,
-/// since it holds only enough to fill its own. An empty part is left out, and a part with an empty
+/// since it holds only enough to fill its own. Each is read as if it had ended. An empty part is left out, and a part with an empty
 /// name has no heading.
 ///
 /// ```
@@ -45,46 +44,59 @@ pub fn share<'a>(
     budget: &Budget,
     parts: impl IntoIterator<Item = (&'a str, &'a Stream)>,
 ) -> Shared {
-    let parts: Vec<_> = parts.into_iter().map(|(name, stream)| Part::new(name, stream)).collect();
-    let wholes = parts.iter().map(|part| part.view.whole()).collect::<Option<_>>();
-    let whole =
-        wholes.map(|wholes| join(&parts, wholes, true)).filter(|whole| budget.fits(&whole.text));
-    whole.unwrap_or_else(|| budget.fill(|room| divide(&parts, room)))
+    let parts: Vec<_> =
+        parts.into_iter().map(|(name, stream)| Part::new(name, stream, budget)).collect();
+    let mut shared = join(&parts, parts.iter().map(|part| part.alone.clone()).collect(), true);
+    let headings =
+        parts.iter().filter(|part| part.size > 0).map(|part| budget.measure(&part.heading) + 1);
+    let headings = Some(headings.sum()).filter(|&headings| headings <= budget.limit() / 2);
+    let mut left = budget.limit() - headings.unwrap_or(0);
+    // Tokens need not add up across a join, so it can take another round.
+    while !budget.fits(&shared.text) {
+        shared = join(&parts, divide(&parts, &budget.with_limit(left)), headings.is_some());
+        let excess = budget.measure(&shared.text).saturating_sub(budget.limit());
+        if left == 0 {
+            // A counter may charge even for an empty text.
+            break;
+        }
+        left = left.saturating_sub(excess.max(left / 64));
+    }
+    shared
 }
 
 struct Part<'a> {
     heading: String,
     view: View<'a>,
+    /// What it would show with the whole budget to itself.
+    alone: Capped,
+    size: usize,
 }
 
 impl<'a> Part<'a> {
-    fn new(name: &str, stream: &'a Stream) -> Self {
-        let name = one_line(name);
-        Self {
-            heading: if name.is_empty() { name } else { format!("[{name}]\n") },
-            view: stream.view(false),
-        }
+    fn new(name: &str, stream: &'a Stream, budget: &Budget) -> Self {
+        let (name, view) = (one_line(name), stream.view(false));
+        let heading = if name.is_empty() { name } else { format!("[{name}]\n") };
+        let alone = view.capped(budget);
+        Self { heading, view, size: budget.measure(&alone.text), alone }
     }
 }
 
-fn divide(parts: &[Part<'_>], room: Room) -> Shared {
-    let size = |capped: &Capped| room.unit.len(&capped.text);
-    let mut capped: Vec<_> = parts.iter().map(|part| part.view.lay_out(room)).collect();
-    let mut waiting: Vec<_> = (0..parts.len()).filter(|&index| size(&capped[index]) > 0).collect();
-    waiting.sort_by_key(|&index| size(&capped[index]));
-
-    let headings: usize = waiting.iter().map(|&index| room.unit.len(&parts[index].heading)).sum();
-    let headed = headings <= room.size / 2;
-    let line_ends = waiting.len().saturating_sub(1);
-    let mut left = room.size.saturating_sub(line_ends + if headed { headings } else { 0 });
-    for (served, &index) in waiting.iter().enumerate() {
-        let offer = left / (waiting.len() - served);
-        if size(&capped[index]) > offer {
-            capped[index] = parts[index].view.lay_out(Room { size: offer, ..room });
-        }
-        left -= size(&capped[index]);
+/// Serves the shortest first, each with an equal share of what is left.
+fn divide(parts: &[Part<'_>], budget: &Budget) -> Vec<Capped> {
+    let mut capped = alloc::vec![Capped::default(); parts.len()];
+    let mut order: Vec<_> = (0..parts.len()).collect();
+    order.sort_by_key(|&index| parts[index].size);
+    let mut left = budget.limit();
+    for (served, index) in order.into_iter().enumerate() {
+        let (part, offer) = (&parts[index], left / (parts.len() - served));
+        capped[index] = if part.size <= offer {
+            part.alone.clone()
+        } else {
+            part.view.capped(&budget.with_limit(offer))
+        };
+        left = left.saturating_sub(budget.measure(&capped[index].text));
     }
-    join(parts, capped, headed)
+    capped
 }
 
 fn join(parts: &[Part<'_>], capped: Vec<Capped>, headed: bool) -> Shared {

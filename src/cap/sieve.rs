@@ -145,7 +145,7 @@ impl Sieve {
 
     fn score_failures(&mut self, blocks: Range<usize>, patterns: &Patterns) {
         let Self { bytes, seen, novel_failures, quota, .. } = self;
-        let seen = seen.get_or_insert_with(Tally::new);
+        let seen = seen.get_or_insert_default();
         let first = piece_start(&self.blocks, blocks.start);
         let (bytes, scored) = (&bytes[first * BLOCK..], &mut self.blocks[first..]);
         let search = (blocks.start - first) * BLOCK..(blocks.end - first) * BLOCK;

@@ -11,7 +11,7 @@ pub(super) struct Source<'a> {
     pub(super) end: Pos,
     /// In order. None is empty, and no two touch.
     pub(super) pieces: Vec<Span<'a>>,
-    binary: Vec<Range<u64>>,
+    binary: Vec<Range<Pos>>,
     ragged: Vec<u64>,
     /// Stretches known to be copies of one line, which may reach across holes.
     pub(super) runs: Vec<Range<u64>>,
@@ -39,8 +39,8 @@ impl<'a> Source<'a> {
             let span = if span.end == end { span } else { span.mend_end() };
             for edge in [span.start, span.end] {
                 let before = held.bytes[..held.index_of(edge)].last();
-                let ends_row =
-                    edge.starts_line || source.is_one_line() && matches!(before, Some(b'\r' | 0));
+                let ends_row = edge.starts_line
+                    || before.is_some_and(|&b| b == 0 || b == b'\r' && source.is_one_line());
                 source
                     .ragged
                     .extend((!ends_row && edge != start && edge != end).then_some(edge.byte));
@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
             let (text, data) = rest.split_at(stretch.start.saturating_sub(done));
             self.add_text(text);
             rest = data.after(stretch.end - span.index_of(data.start));
-            self.binary.push(data.start.byte..rest.start.byte);
+            self.binary.push(data.start..rest.start);
         }
         self.add_text(rest);
     }
@@ -82,10 +82,17 @@ impl<'a> Source<'a> {
 
     /// How many bytes of `range` are known to be binary data.
     pub(super) fn binary_bytes(&self, range: &Range<Pos>) -> u64 {
-        let overlap = |data: &Range<u64>| {
-            data.end.min(range.end.byte).saturating_sub(data.start.max(range.start.byte))
+        let overlap = |data: &Range<Pos>| {
+            data.end.byte.min(range.end.byte).saturating_sub(data.start.byte.max(range.start.byte))
         };
         self.binary.iter().map(overlap).sum()
+    }
+
+    /// `pos`, or the end of the binary data that starts there.
+    pub(super) fn past_binary(&self, pos: Pos) -> Pos {
+        self.binary
+            .iter()
+            .fold(pos, |pos, data| if data.start.byte == pos.byte { data.end } else { pos })
     }
 
     /// Whether `pos` is inside a line whose bytes on one side of it were not kept.
@@ -97,7 +104,7 @@ impl<'a> Source<'a> {
         pos.starts_line || pos == self.end
     }
 
-    /// Whether it has no line feed, so that any carriage returns or NULs end its lines.
+    /// Whether it has no line feed, so that any carriage returns end its rows.
     pub(super) fn is_one_line(&self) -> bool {
         self.end.line == self.start.line
     }

@@ -1,17 +1,16 @@
 //! A cap at work on output that arrives in chunks.
 
-use alloc::string::String;
+use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::clean::{Cleaner, unfinished_len};
 use super::ends::Ends;
 use super::sieve::Sieve;
 use super::source::Source;
 use super::span::Pos;
 use super::whole::Whole;
 use super::{Cap, Capped, Keep, Start, render};
-use crate::budget::Room;
+use crate::Budget;
 
 /// Takes a command's output as it arrives, in flat memory. Made by [`Cap::stream`].
 ///
@@ -43,7 +42,7 @@ enum Store {
 
 impl Stream {
     pub(super) fn new(cap: Cap) -> Self {
-        let whole = Whole::new(Cleaner { verbatim: cap.verbatim }, cap.budget.max_bytes());
+        let whole = Whole::new(cap.cleaner(), cap.budget.max_bytes());
         Self { cap, start: Pos::START, whole, store: None }
     }
 
@@ -64,14 +63,14 @@ impl Stream {
         }
     }
 
-    /// The result so far. A character that has only partly arrived is left for the next one.
+    /// The result so far. A character or an escape that has only partly arrived is left for later.
     pub fn snapshot(&self) -> Capped {
-        self.view(true).capped()
+        self.view(true).capped(&self.cap.budget)
     }
 
     /// The result.
     pub fn finish(self) -> Capped {
-        self.view(false).capped()
+        self.view(false).capped(&self.cap.budget)
     }
 
     /// Passes over what lies before the start, and opens the store once it is reached.
@@ -105,42 +104,34 @@ impl Stream {
     }
 
     pub(super) fn view(&self, more_to_come: bool) -> View<'_> {
-        let unfinished = if more_to_come { self.whole.unfinished_len() } else { 0 };
-        View { stream: self, more_to_come, whole: self.whole.text(unfinished), unfinished }
+        View { stream: self, more_to_come }
     }
 }
 
-/// A stream at one moment, ready to be laid out in any room.
+/// A stream at one moment, ready to be laid out in any budget.
 pub(super) struct View<'a> {
     stream: &'a Stream,
     more_to_come: bool,
-    whole: Option<String>,
-    unfinished: usize,
 }
 
 impl<'a> View<'a> {
-    fn capped(mut self) -> Capped {
-        let Cap { budget, .. } = &self.stream.cap;
-        if let Some(text) = self.whole.take().filter(|text| budget.fits(text)) {
-            return self.complete(text);
-        }
-        let source = self.source();
-        budget.fill(|room| render::lay_out(&self.stream.cap, &source, room))
+    pub(super) fn capped(&self, budget: &Budget) -> Capped {
+        self.whole().filter(|whole| budget.fits(&whole.text)).unwrap_or_else(|| {
+            let source = self.source();
+            budget.fill(|room| render::lay_out(&self.stream.cap, &source, room))
+        })
     }
 
     /// The whole text, unless it is known to be too long or is not all text.
-    pub(super) fn whole(&self) -> Option<Capped> {
-        self.whole.clone().map(|text| self.complete(text))
-    }
-
-    pub(super) fn lay_out(&self, room: Room) -> Capped {
-        let whole = self.whole().filter(|whole| room.unit.len(&whole.text) <= room.size);
-        whole.unwrap_or_else(|| render::lay_out(&self.stream.cap, &self.source(), room))
-    }
-
-    fn complete(&self, text: String) -> Capped {
-        let end = if self.unfinished > 0 { self.source().end } else { self.stream.end() };
-        Capped { text, total_bytes: end.byte, total_lines: end.last_line(), gaps: Vec::new() }
+    fn whole(&self) -> Option<Capped> {
+        let Stream { whole, start, .. } = self.stream;
+        let unfinished = if self.more_to_come { whole.unfinished_len() } else { 0 };
+        let mut text = whole.text(unfinished)?;
+        let end = if unfinished > 0 { self.source().end } else { self.stream.end() };
+        if end == *start && end.byte > 0 {
+            text = format!("[nothing more: the last line is {}]\n", end.last_line());
+        }
+        Some(Capped { text, total_bytes: end.byte, total_lines: end.last_line(), gaps: Vec::new() })
     }
 
     fn source(&self) -> Source<'a> {
@@ -149,8 +140,10 @@ impl<'a> View<'a> {
             Some(Store::Sieve(sieve)) => (sieve.held(), sieve.runs()),
             None => Default::default(),
         };
-        let unfinished =
-            held.last().filter(|_| self.more_to_come).map_or(0, |last| unfinished_len(last.bytes));
+        let unfinished = held
+            .last()
+            .filter(|_| self.more_to_come)
+            .map_or(0, |last| self.stream.cap.cleaner().unfinished_len(last.bytes));
         let mut source = Source::new(self.stream.start..self.stream.end(), held, unfinished);
         source.runs = runs;
         source

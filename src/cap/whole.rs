@@ -59,9 +59,9 @@ impl Whole {
         Some(cleaned.text)
     }
 
-    /// How many bytes at the end are a character whose rest has yet to arrive.
+    /// How many bytes at the end are waiting for their rest.
     pub(super) fn unfinished_len(&self) -> usize {
-        super::clean::unfinished_len(&self.pending)
+        self.cleaner.unfinished_len(&self.pending)
     }
 }
 

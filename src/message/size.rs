@@ -1,5 +1,6 @@
 //! How many tokens messages, tools and whole requests are.
 
+use alloc::string::String;
 use alloc::sync::Arc;
 use core::fmt;
 
@@ -127,13 +128,12 @@ impl Sizer {
             .as_ref()
             .filter(|reply| matches!(reply.stop, Stop::Complete | Stop::Length));
         let usage = finished.and_then(|reply| reply.usage).unwrap_or_default();
-        match usage.reasoning {
-            _ if readable.clone().next().is_none() => 0,
-            Some(reported) => reported,
-            None => {
-                usage.output.saturating_sub(visible).max(readable.map(|text| self.text(text)).sum())
-            }
-        }
+        let reported = usage.reasoning.unwrap_or(usage.output.saturating_sub(visible));
+        // Some servers report none beside the full text.
+        readable
+            .map(|text| self.text(text))
+            .reduce(u64::saturating_add)
+            .map_or(0, |readable| readable.max(reported))
     }
 
     fn block(&self, block: &Block) -> u64 {
@@ -155,15 +155,12 @@ impl Sizer {
 
     fn document(&self, document: &Media) -> u64 {
         let data = match &document.source {
+            Source::Data(data) if is_text(&document.media_type, data) => {
+                return self.text(&String::from_utf8_lossy(data));
+            }
             Source::Data(data) => &data[..],
             Source::Url(_) | Source::File(_) => &[],
         };
-        if !data.is_empty()
-            && !data.starts_with(b"%PDF")
-            && let Ok(text) = simdutf8::basic::from_utf8(data)
-        {
-            return self.text(text);
-        }
         let page = self.pick(PAGE_TEXT) + self.rules.vision.tokens(PAGE_PIXELS.0, PAGE_PIXELS.1);
         page * document.pages.map_or_else(|| pdf_pages(data) as u64, u64::from)
     }
@@ -175,6 +172,10 @@ impl Sizer {
     fn pick(&self, (usual, most): (u64, u64)) -> u64 {
         if self.upper { most } else { usual }
     }
+}
+
+fn is_text(media_type: &str, data: &[u8]) -> bool {
+    !data.starts_with(b"%PDF") && (media_type.starts_with("text/") || str::from_utf8(data).is_ok())
 }
 
 fn pdf_pages(data: &[u8]) -> usize {

@@ -22,6 +22,7 @@ impl<'s> Context<'s> {
     }
 
     /// The messages, oldest first.
+    // Borrowed from the context and not the session, so that a context can hold stand-ins of its own.
     pub fn messages(
         &self,
     ) -> impl ExactSizeIterator<Item = &Message> + DoubleEndedIterator + Clone {

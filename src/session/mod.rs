@@ -68,7 +68,8 @@ impl Session {
     }
 
     /// Adds a message after `parent`, such as a tool result that arrives after the user has moved
-    /// to another branch. The leaf moves only if it was `parent`.
+    /// to another branch. The leaf moves only if it was `parent`. Two messages with one parent are
+    /// two branches, so add each of several results after the one before.
     ///
     /// # Errors
     ///
