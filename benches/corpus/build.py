@@ -16,12 +16,12 @@ from random import Random
 
 from packages import WORK, unpack, unversioned
 from references import token_lengths
-from synthetic import GENERATORS
+from synthetic import GENERATORS, every_unit
 from transforms import documents
 
 MIN_PIECE, MAX_PIECE = 200, 32_768
 RECORDED = "HAYLOFT_DATA"
-NON_LATIN = {"zh", "ja", "ko", "ru", "ar", "hi", "th"}
+NON_LATIN = {"zh", "ja", "ko", "ru", "ar", "hi", "th", "el", "am"}
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,14 @@ def check_splits_are_apart(sources: list[Source]) -> None:
     splits: dict[str, str] = {}
     for source in sources:
         for name in map(unversioned, source.packages.split(",")):
-            if name != "synthetic" and splits.setdefault(name, source.split) != source.split:
+            if ":" in name and splits.setdefault(name, source.split) != source.split:
                 raise ValueError(f"{name} is in both {splits[name]} and {source.split}")
 
 
 def pieces(source: Source, rng: Random) -> Iterator[str]:
+    if source.transform == "units":
+        yield from every_unit(rng)
+        return
     if source.packages == "synthetic":
         yield from (GENERATORS[source.transform](rng) for _ in count())
     if source.packages == "recorded":
@@ -73,17 +76,17 @@ def pieces(source: Source, rng: Random) -> Iterator[str]:
     for text in documents(source.transform, roots, source.glob, rng):
         if source.category in NON_LATIN:  # Drop the lines that were left untranslated.
             text = "".join(s for s in text.splitlines(True) if len(s.encode()) > 1.3 * len(s))
-        cuts = cut(text, rng)
+        cuts = cut(text, max(source.kilobytes * 250, 2_000), rng)
         yield from cuts[:4]  # A few from every file before more from any.
         leftovers += cuts[4:]
     yield from rng.sample(leftovers, len(leftovers))
 
 
-def cut(text: str, rng: Random) -> list[str]:
+def cut(text: str, largest: int, rng: Random) -> list[str]:
     """Cuts at line ends where there are any. Sizes lean small, where estimates are hardest."""
     data, start, cuts = text.encode(errors="ignore"), 0, []
     while start < len(data):
-        end = start + int(MIN_PIECE * (MAX_PIECE / MIN_PIECE) ** rng.random() ** 2)
+        end = start + min(largest, int(MIN_PIECE * (MAX_PIECE / MIN_PIECE) ** rng.random() ** 2))
         end = data.rfind(b"\n", start + MIN_PIECE, end) + 1 or end
         cuts.append(data[start:end].decode(errors="ignore"))
         start = end
@@ -92,9 +95,8 @@ def cut(text: str, rng: Random) -> list[str]:
 
 def fill(candidates: Iterable[str], room: int) -> list[str]:
     kept: dict[str, None] = {}
-    largest = max(room // 4, 4_000)
     for piece in candidates:
-        if MIN_PIECE <= (size := len(piece.encode())) <= largest and piece not in kept:
+        if MIN_PIECE <= (size := len(piece.encode())) and piece not in kept:
             kept[piece], room = None, room - size
         if room <= 0:
             break

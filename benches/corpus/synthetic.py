@@ -2,7 +2,8 @@
 
 import string
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import product
 from random import Random
 
 
@@ -56,6 +57,14 @@ def run(rng: Random) -> str:
     return unit * (size(rng) // len(unit.encode()) + 200)
 
 
+def every_unit(rng: Random) -> Iterator[str]:
+    """A long run of each common unit, then a short one of each pair of letters."""
+    for unit in dict.fromkeys(UNITS):
+        yield unit * (rng.randint(3000, 5000) // len(unit.encode()))
+    for pair in product(string.ascii_lowercase, repeat=2):
+        yield "".join(pair) * 120
+
+
 def stacked_accents(rng: Random) -> str:
     marks = assigned(0x300, 0x36F)
     bases = rng.choices(string.ascii_lowercase + "   ", k=size(rng) // 3)
@@ -66,7 +75,7 @@ def numbers(rng: Random) -> str:
     """A table of numbers, each column in its own format."""
 
     def column() -> Callable[[], str]:
-        form = rng.choice(["{:.0f}"] * 3 + ["{:.1f}", "{:.2f}", "{:.4f}", "{:.6f}", "{}", "{:.3e}", "{:8.2f}", "{:,.0f}"])
+        form = rng.choice(["{:.0f}"] * 3 + ["{:.1f}", "{:.2f}", "{:.4f}", "{:.6f}", "{}", "{}", "{:.3e}", "{:.18e}", "{:8.2f}", "{:,.0f}"])
         high = 10 ** rng.choice([0, 1, 2, 2, 3, 4, 5, 6, 7, 10, 13])
         low = rng.choice([0, 0, 0, -high])
         return lambda: form.format(rng.uniform(low, high))

@@ -19,6 +19,7 @@ from random import Random
 import msgpack
 
 from packages import run
+from reports import reports
 
 GCC = ["gcc", "-fsyntax-only", "-Wall", "-Wconversion", "-Wpadded", "-Wtraditional"]
 PICTURE = "\U0001f1e6-\U0001faff\u2600-\u27bf"
@@ -186,9 +187,11 @@ def digests(path: Path, rng: Random) -> str:
 PER_FILE: dict[str, Callable[[Path], str]] = {
     "raw": read,
     "crlf": lambda p: read(p).replace("\n", "\r\n"),
+    "tabs": lambda p: re.sub(r"(?m)^(?:  )+", lambda m: "\t" * (len(m[0]) // 2), read(p)),
     "html": paragraphs,
     "man": lambda p: ROFF.sub("", read(p)),
     "catalog": catalog,
+    "nfd_words": lambda p: unicodedata.normalize("NFD", common_words(p)),
     "nfd": lambda p: unicodedata.normalize("NFD", catalog(p)),
     "ascii": lambda p: json.dumps(catalog(p).splitlines(), indent=2),
     "words": common_words,
@@ -199,6 +202,7 @@ PER_FILE: dict[str, Callable[[Path], str]] = {
     "numbered": numbered,
     "stamped": stamped,
     "said": said,
+    "reports": reports,
     "b64": lambda p: base64.b64encode(p.read_bytes()).decode(),
     "b64wrap": lambda p: base64.encodebytes(p.read_bytes()).decode(),
     "hex": lambda p: p.read_bytes().hex(),

@@ -1,12 +1,14 @@
 //! Hashes the two contexts of each byte, in vector code. They never look ahead.
 //!
-//! A *run* is a stretch of letters or of other bytes, much as a tokenizer splits text before it
-//! merges. Bytes outside ASCII are letters, a capital after a small letter starts a new run, and
-//! all digits are alike.
+//! A *run* is a stretch of letters, of digits or of other bytes, much as a tokenizer splits text
+//! before it merges. Bytes outside ASCII are letters, a capital after a small letter starts a new
+//! run, and all digits are alike.
 //!
-//! - The *short* context is the byte and the one before it, and a third from the same run.
+//! - The *short* context is the byte and the two before it, or one if those are not in one run.
 //! - The *long* context is the last eight bytes of the run so far. At the start of a run it is the
 //!   run that just ended, which tells a whole word from a stem.
+//! - Where a run repeats a unit of up to four bytes, the short context is 0 for ASCII and 1 for the
+//!   rest. An error in a repeat never averages out, so those two are charged for the worst case.
 //!
 //! The fitter includes this file. Any change to the hashes needs a new fit.
 
@@ -18,6 +20,10 @@ const BLOCK: usize = 8 * LANES;
 
 /// The base of the polynomial hashes.
 pub(super) const BASE: u16 = 0x9E35;
+
+/// The least first byte in UTF-8 of a character of three bytes or more, and of a common Han one.
+const LONG_LEAD: u16 = 0xE0;
+const HAN_LEAD: u16 = 0xE4;
 
 /// The latest bytes, which are more than any context reaches back.
 pub(super) type History = [u8; LANES];
@@ -103,26 +109,29 @@ impl<S: Simd> Lanes<S> {
         let before = *self;
         let zero = u16x32::splat(simd, 0);
         let in_run = self.classify(simd, chunk);
-        let previous = lag!(before.byte, self.byte, 1);
+        let (back1, back2) = (lag!(before.byte, self.byte, 1), lag!(before.byte, self.byte, 2));
 
         self.carry1 = in_run.select(u16x32::splat(simd, BASE), zero);
-        self.hash2 = self.byte + self.carry1 * previous;
-        self.carry2 = self.carry1 * lag!(before.carry1, self.carry1, 1);
+        self.hash2 = self.byte + self.carry1 * back1;
+        let carry1_back = lag!(before.carry1, self.carry1, 1);
+        self.carry2 = self.carry1 * carry1_back;
         self.hash4 = self.hash2 + self.carry2 * lag!(before.hash2, self.hash2, 2);
         let carry4 = self.carry2 * lag!(before.carry2, self.carry2, 2);
-        let earlier = lag!(before.hash4, self.hash4, 4);
-        self.hash8 = self.hash4 + carry4 * earlier;
-        let long = in_run.select(self.hash8, !lag!(before.hash8, self.hash8, 1));
+        let hash4_back = lag!(before.hash4, self.hash4, 4);
+        self.hash8 = self.hash4 + carry4 * hash4_back;
+
+        // Eight bytes of Han, Hangul or emoji have too many values to learn.
+        let is_dense = self.byte.max(back1).max(back2).simd_ge(HAN_LEAD);
+        let so_far = is_dense.select(self.hash4, self.hash8);
+        let long = in_run.select(so_far, !lag!(before.hash8, self.hash8, 1));
 
         // The first two bytes of a long character stand alone, to price the unseen ones near it.
-        let third = previous.simd_lt(0xE0).select(self.carry2, zero);
-        let short = self.byte + previous * BASE + third * lag!(before.byte, self.byte, 2);
+        let third = back1.simd_lt(LONG_LEAD).select(carry1_back * back2, zero);
+        let short = self.byte + (back1 + third) * BASE;
 
-        // An error in a repeated unit never averages out, so all repeats share cautious weights.
         let period3 = self.hash4.simd_eq(lag!(before.hash4, self.hash4, 3));
-        let repeats = (period3 | self.hash4.simd_eq(earlier)) & carry4.simd_ne(0);
-        let short = repeats.select(self.byte >> 4, short);
-        (short.to_array(), long.to_array())
+        let repeats = (period3 | self.hash4.simd_eq(hash4_back)) & carry4.simd_ne(0);
+        (repeats.select(self.byte >> 7, short).to_array(), long.to_array())
     }
 
     /// Sets `byte` and `kind`, and tells which bytes continue a run.
@@ -136,7 +145,9 @@ impl<S: Simd> Lanes<S> {
         let is_capital = (raw - u16::from(b'A')).simd_lt(26);
         let is_small = (raw - u16::from(b'a')).simd_lt(26) | raw.simd_ge(0x80);
         let (capital, small) = (u16x32::splat(simd, 1), u16x32::splat(simd, 2));
-        let kind = is_capital.select(capital, is_small.select(small, u16x32::splat(simd, 4)));
+        let (digit, other) = (u16x32::splat(simd, 4), u16x32::splat(simd, 8));
+        let kind =
+            is_small.select(small, is_capital.select(capital, is_digit.select(digit, other)));
         let may_follow = is_small.select(small | capital, kind);
         let continues = (lag!(self.kind, kind, 1) & may_follow).simd_ne(0);
         self.kind = kind;

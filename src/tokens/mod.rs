@@ -23,6 +23,8 @@ mod contexts;
 mod family;
 mod models;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 pub use family::{Family, UnknownFamily};

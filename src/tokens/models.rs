@@ -39,6 +39,7 @@ fn family_at(words: &[&str]) -> Option<Family> {
         ["text", "embedding", "3" | "ada", ..] => Some(Family::CL100K),
         ["gemini" | "gemma", ..] => Some(Family::GEMINI),
         ["qwen" | "qwq", ..] => Some(Family::QWEN),
+        ["deepseek", rest @ ..] if rest.contains(&"qwen") => Some(Family::QWEN),
         ["deepseek", ..] => Some(Family::DEEPSEEK),
         _ => None,
     }

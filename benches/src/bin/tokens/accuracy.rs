@@ -40,13 +40,13 @@ pub fn report(split: &str) -> Outcome {
     heading("Per cent");
     figure("Mean error", &|s| mean(s.natural.values().map(|c| mean_error(c))));
     figure("95th percentile", &|s| percentile_95(&s.natural));
-    row("Worst category", &|s| worst(&s.natural));
+    figure("Worst category", &|s| worst(&s.natural));
     figure("Upper figure: pieces covered", &|s| covered(&s.natural));
     figure("Upper figure: mean excess", &|s| excess(&s.natural));
     figure("Under 200 bytes: mean error", &|s| mean(s.short.values().map(|c| mean_error(c))));
     figure("Under 200 bytes: covered", &|s| covered(&s.short));
 
-    heading("Lowest / mean, per cent");
+    heading("Lowest / median, per cent");
     for &category in all[0].synthetic.keys() {
         row(&category[1..], &|s| spread(&s.synthetic[category]));
     }
@@ -92,14 +92,12 @@ fn mean_error(scores: &[Score]) -> f64 {
 }
 
 fn percentile_95(scores: &ByCategory) -> f64 {
-    let mut errors: Vec<f64> = scores.values().flatten().map(|s| s.estimate.abs()).collect();
-    errors.sort_by(f64::total_cmp);
+    let errors = sorted(scores.values().flatten().map(|score| score.estimate.abs()));
     errors[errors.len() * 95 / 100]
 }
 
-fn worst(scores: &ByCategory) -> String {
-    let errors = scores.values().map(|scores| mean_error(scores));
-    format!("{:.1}", errors.fold(0.0, f64::max))
+fn worst(scores: &ByCategory) -> f64 {
+    scores.values().map(|scores| mean_error(scores)).fold(0.0, f64::max)
 }
 
 fn covered(scores: &ByCategory) -> f64 {
@@ -111,6 +109,12 @@ fn excess(scores: &ByCategory) -> f64 {
 }
 
 fn spread(scores: &[Score]) -> String {
-    let errors = || scores.iter().map(|score| score.estimate);
-    format!("{:+.0} / {:+.0}", errors().fold(f64::MAX, f64::min), mean(errors()))
+    let errors = sorted(scores.iter().map(|score| score.estimate));
+    format!("{:+.0} / {:+.0}", errors[0], errors[errors.len() / 2])
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
 }

@@ -13,8 +13,8 @@ use crate::contexts;
 use crate::corpus::{MIN_PIECE, Piece};
 use crate::weights::{SLOTS, TOKEN, Weights, price};
 
-const EPOCHS: usize = 4;
-const RATE: f32 = 0.06;
+const EPOCHS: usize = 6;
+const RATE: f32 = 0.12;
 /// Bytes between updates. More lets a frequent context overshoot.
 const STRETCH: usize = 256;
 /// How much of an error is still felt at the next byte.
@@ -27,6 +27,8 @@ const STEPS: f32 = (TOKEN / 2) as f32;
 const ZERO: f32 = 112.0;
 /// What each byte pays whatever its weights, in tokens.
 const FLOOR: f32 = 1.0 / TOKEN as f32;
+/// The fixed charges for a repeat, in ASCII and outside it. Known units earn a discount.
+const REPEAT_CHARGES: [f32; 2] = [0.9, 1.25];
 
 /// A piece, as the fit sees it.
 struct Row {
@@ -51,6 +53,9 @@ pub fn fit(pieces: &[Piece], family: Family) -> Box<Weights> {
     let rows = rows(pieces, family);
     let slot = |tokens| vec![Slot { tokens, seen: 1.0 }; SLOTS];
     let mut slots = [slot(0.35), slot(0.0)].concat();
+    for (slot, tokens) in slots.iter_mut().zip(REPEAT_CHARGES) {
+        *slot = Slot { tokens, seen: f32::INFINITY };
+    }
     for epoch in 0..EPOCHS {
         let stretches = shuffled_stretches(&rows, epoch);
         for (done, (row, range)) in stretches.iter().enumerate() {
@@ -95,12 +100,16 @@ fn row(piece: &Piece, family: Family, category_bytes: usize) -> Row {
     // Errors are judged relative to the count, and categories count alike whatever their size.
     let sparseness = 0.3 / (tokens.len() as f32 / bytes.len() as f32).max(0.03);
     let rarity = (1e6 / category_bytes as f32).sqrt();
-    let (share, caution) = if piece.is_natural() { (1.0, 1.0) } else { (0.05, 4.0) };
+    let (share, caution) = match &*piece.category {
+        _ if piece.is_natural() => (1.0, 1.0),
+        "_long_runs" | "_rare_scripts" => (0.02, 4.0),
+        _ => (0.05, 4.0),
+    };
     Row {
         short,
         long,
         starts,
-        importance: sparseness * rarity * share,
+        importance: sparseness * sparseness.sqrt().sqrt() * rarity * share,
         caution,
         is_run: piece.category == "_long_runs" && bytes.len() >= MIN_PIECE,
     }
