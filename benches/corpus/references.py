@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
-import ctok
+import ctok  # type: ignore[import-untyped]
+from ctok.normalize import nfc  # type: ignore[import-untyped]
 from sentencepiece import SentencePieceProcessor
 
 from packages import unpack
@@ -29,7 +31,9 @@ def gemma() -> SentencePieceProcessor:
 
 @cache
 def gemma_length(token: int) -> int:
-    return 1 if gemma().is_byte(token) else len(gemma().id_to_piece(token).replace("▁", " ").encode())
+    return (
+        1 if gemma().is_byte(token) else len(gemma().id_to_piece(token).replace("▁", " ").encode())
+    )
 
 
 def gemini(text: str) -> list[int]:
@@ -38,12 +42,29 @@ def gemini(text: str) -> list[int]:
 
 def claude(text: str, version: str, frame: int) -> list[int]:
     """The number of tokens is exact. Their places are close, since ctok rewrites the text."""
-    lengths, start = [], 0
+    plain, origins = normalised(text)
+    ends, at = [0], 0
     for token in ctok.tokenize(text, version)[frame:]:
-        end = skip(text, start, spelling(token))
-        lengths.append(len(text[start:end].encode()))
-        start = end
-    return lengths
+        at = min(skip(plain, at, spelling(token)), len(plain))
+        ends.append(origins[at])
+    return [len(text[start:end].encode()) for start, end in pairwise(ends)]
+
+
+def normalised(text: str) -> tuple[str, list[int]]:
+    """The text as ctok composes and strips it, and where each of its characters came from."""
+    if nfc(text) == text:
+        return text, list(range(len(text) + 1))
+    starts = [at for at, char in enumerate(text) if not at or not may_compose(char)]
+    parts, origins = [], []
+    for start, end in pairwise([*starts, len(text)]):
+        parts.append(nfc(text[start:end]))
+        origins += [min(start + n, end - 1) for n in range(len(parts[-1]))]
+    return "".join(parts), [*origins, len(text)]
+
+
+def may_compose(char: str) -> bool:
+    """A mark, or a Hangul vowel or final consonant."""
+    return unicodedata.category(char).startswith("M") or "\u1160" <= char <= "\u11ff"
 
 
 @cache
@@ -52,12 +73,9 @@ def spelling(token: str) -> str:
 
 
 def skip(text: str, at: int, token: str) -> int:
-    """Where `token` ends in `text`, which may have more spaces and decomposed letters."""
+    """Where `token` ends in `text`, which has the spaces that word markers stand for."""
     if text.startswith(token, at):
         return at + len(token)
     for char in token:
-        if char != " " and text.startswith(" ", at):
-            at += 1
-        parts = unicodedata.normalize("NFD", char)
-        at += len(parts) if text[at : at + len(parts)].lower() == parts.lower() else 1
+        at += 2 if char != " " and text.startswith(" ", at) else 1
     return at

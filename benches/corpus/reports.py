@@ -21,11 +21,15 @@ FORMS = {
     ".java": [
         "\tat {dotted}.{name}({file}:{line})",
         "    at org.{dotted}.{name} ({file}:{line})",
-        "[INFO] Running {dotted}Test\n[INFO] Tests run: {small}, Failures: 0, Errors: 0, "
-        "Skipped: 0, Time elapsed: {time:.3f} s - in {dotted}Test",
+        (
+            "[INFO] Running {dotted}Test\n[INFO] Tests run: {small}, Failures: 0, Errors: 0, "
+            "Skipped: 0, Time elapsed: {time:.3f} s - in {dotted}Test"
+        ),
         "[WARNING] /home/runner/work/{word}/src/main/java/{path}:[{line},{small}] {code}",
-        "[INFO] Downloaded from central: https://example.org/maven2/org/apache/maven/{word}/"
-        "{version}/{word}-{version}.pom ({small} kB at {line} kB/s)",
+        (
+            "[INFO] Downloaded from central: https://example.org/maven2/org/apache/maven/{word}/"
+            "{version}/{word}-{version}.pom ({small} kB at {line} kB/s)"
+        ),
         "[INFO] --- maven-{word}-plugin:{version}:{name} (default) @ {word} ---\n[INFO] {blank:-<72}",
         "Progress ({small}): {small}/{line} kB | {time:.1f}/{small} kB",
         "> Task :{word}:{name} UP-TO-DATE",
@@ -35,8 +39,10 @@ FORMS = {
         "   Compiling {word} v{version}",
         "\x1b[1m\x1b[92m   Compiling\x1b[0m {word} v{version}",
         "  {small:2}: {scoped}::{name}\n             at ./{path}:{line}:{small}",
-        "warning: unused variable: `{name}`\n   --> {path}:{line}:{small}\n    |\n"
-        "{line:3} |     {code}\n    |     {blank:^<{small}}\n",
+        (
+            "warning: unused variable: `{name}`\n   --> {path}:{line}:{small}\n    |\n"
+            "{line:3} |     {code}\n    |     {blank:^<{small}}\n"
+        ),
     ],
     ".js": [
         "    at {name} (/app/{path}:{line}:{small})",

@@ -27,7 +27,17 @@ LETTERS = [
     "ACDEFGHIKLMNPQRSTVWY",
 ]
 HAN = [*[assigned(0x4E00, 0x9FFF)] * 4, assigned(0x3400, 0x4DBF), assigned(0x20000, 0x2A6DF)]
-PAGES = [*range(0x34), 0xA0, 0xA6, 0xE0, 0xF0, *range(0xF9, 0x105), 0x1D4, 0x1D5, *range(0x1F0, 0x1FB)]
+PAGES = [
+    *range(0x34),
+    0xA0,
+    0xA6,
+    0xE0,
+    0xF0,
+    *range(0xF9, 0x105),
+    0x1D4,
+    0x1D5,
+    *range(0x1F0, 0x1FB),
+]
 BLOCKS = [
     *(assigned(page << 8, (page << 8) + 0xFF) for page in PAGES),
     *[assigned(0xAC00, 0xD7A3)] * 6,
@@ -75,7 +85,21 @@ def numbers(rng: Random) -> str:
     """A table of numbers, each column in its own format."""
 
     def column() -> Callable[[], str]:
-        form = rng.choice(["{:.0f}"] * 3 + ["{:.1f}", "{:.2f}", "{:.4f}", "{:.6f}", "{}", "{}", "{:.3e}", "{:.18e}", "{:8.2f}", "{:,.0f}"])
+        form = rng.choice(
+            ["{:.0f}"] * 3
+            + [
+                "{:.1f}",
+                "{:.2f}",
+                "{:.4f}",
+                "{:.6f}",
+                "{}",
+                "{}",
+                "{:.3e}",
+                "{:.18e}",
+                "{:8.2f}",
+                "{:,.0f}",
+            ]
+        )
         high = 10 ** rng.choice([0, 1, 2, 2, 3, 4, 5, 6, 7, 10, 13])
         low = rng.choice([0, 0, 0, -high])
         return lambda: form.format(rng.uniform(low, high))

@@ -16,7 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-import msgpack
+import msgpack  # type: ignore[import-untyped]
 
 from packages import run
 from reports import reports
@@ -191,6 +191,7 @@ PER_FILE: dict[str, Callable[[Path], str]] = {
     "html": paragraphs,
     "man": lambda p: ROFF.sub("", read(p)),
     "catalog": catalog,
+    "wordspace": lambda p: catalog(p).replace(" ", "\u1361"),  # As older Ethiopic is written.
     "nfd_words": lambda p: unicodedata.normalize("NFD", common_words(p)),
     "nfd": lambda p: unicodedata.normalize("NFD", catalog(p)),
     "ascii": lambda p: json.dumps(catalog(p).splitlines(), indent=2),
