@@ -132,7 +132,10 @@ fn models_have_families() {
 fn a_tally_moves_to_another_thread() {
     let mut tally: Tally = Family::O200K.tally();
     tally.push("moved");
-    assert_eq!(std::thread::spawn(move || tally.count()).join().unwrap(), Family::O200K.count("moved"));
+    assert_eq!(
+        std::thread::spawn(move || tally.count()).join().unwrap(),
+        Family::O200K.count("moved")
+    );
 }
 
 #[cfg(feature = "std")]

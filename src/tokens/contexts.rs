@@ -16,13 +16,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask16x32, u8x32, u16x32};
 
 const LANES: usize = 32;
-const BLOCK: usize = 8 * LANES;
+const BLOCK: usize = 16 * LANES;
 
 /// The base of the polynomial hashes.
 pub(super) const BASE: u16 = 0x9E35;
 
-/// The least first byte in UTF-8 of a character of three bytes or more, and of a common Han one.
+/// In UTF-8, a character of three bytes or more starts with this byte or a higher one.
 const LONG_LEAD: u16 = 0xE0;
+/// The same for the common Han characters and all that come after them.
 const HAN_LEAD: u16 = 0xE4;
 
 /// The latest bytes, which are more than any context reaches back.
@@ -80,7 +81,7 @@ macro_rules! lag {
 #[derive(Clone, Copy)]
 struct Lanes<S: Simd> {
     byte: u16x32<S>,
-    kind: u16x32<S>,
+    kind: u8x32<S>,
     carry1: u16x32<S>,
     carry2: u16x32<S>,
     hash2: u16x32<S>,
@@ -94,7 +95,7 @@ impl<S: Simd> Lanes<S> {
         let zero = u16x32::splat(simd, 0);
         Self {
             byte: zero,
-            kind: zero,
+            kind: u8x32::splat(simd, 0),
             carry1: zero,
             carry2: zero,
             hash2: zero,
@@ -137,20 +138,20 @@ impl<S: Simd> Lanes<S> {
     /// Sets `byte` and `kind`, and tells which bytes continue a run.
     #[inline(always)]
     fn classify(&mut self, simd: S, chunk: &[u8; LANES]) -> mask16x32<S> {
-        let (low, high) = u8x32::from_slice(simd, chunk).widen();
-        let raw = low.combine(high);
-        let is_digit = (raw - u16::from(b'0')).simd_lt(10);
-        self.byte = is_digit.select(u16x32::splat(simd, b'0'.into()), raw);
+        let raw = u8x32::from_slice(simd, chunk);
+        let is_digit = (raw - b'0').simd_lt(10);
+        let (low, high) = is_digit.select(u8x32::splat(simd, b'0'), raw).widen();
+        self.byte = low.combine(high);
 
-        let is_capital = (raw - u16::from(b'A')).simd_lt(26);
-        let is_small = (raw - u16::from(b'a')).simd_lt(26) | raw.simd_ge(0x80);
-        let (capital, small) = (u16x32::splat(simd, 1), u16x32::splat(simd, 2));
-        let (digit, other) = (u16x32::splat(simd, 4), u16x32::splat(simd, 8));
+        let is_capital = (raw - b'A').simd_lt(26);
+        let is_small = (raw - b'a').simd_lt(26) | raw.simd_ge(0x80);
+        let (capital, small) = (u8x32::splat(simd, 1), u8x32::splat(simd, 2));
+        let (digit, other) = (u8x32::splat(simd, 4), u8x32::splat(simd, 8));
         let kind =
             is_small.select(small, is_capital.select(capital, is_digit.select(digit, other)));
         let may_follow = is_small.select(small | capital, kind);
-        let continues = (lag!(self.kind, kind, 1) & may_follow).simd_ne(0);
+        let (low, high) = (lag!(self.kind, kind, 1) & may_follow).widen();
         self.kind = kind;
-        continues
+        low.combine(high).simd_ne(0)
     }
 }

@@ -1,6 +1,7 @@
 //! The tokenizers that have fitted weights, and their names.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
@@ -44,7 +45,7 @@ impl Family {
     pub const CLAUDE_3: Self = family!("claude-3");
     /// Gemini and Gemma, by Gemma 3's tokenizer.
     pub const GEMINI: Self = family!("gemini");
-    /// Qwen, by Qwen2's tokenizer.
+    /// Qwen, by Qwen2's tokenizer. Later, larger vocabularies are not measured.
     pub const QWEN: Self = family!("qwen");
     /// DeepSeek, by V3's tokenizer.
     pub const DEEPSEEK: Self = family!("deepseek");
@@ -139,5 +140,5 @@ pub struct UnknownFamily(String);
 
 fn names() -> String {
     let names = Family::ALL.iter().map(|family| family.name);
-    names.collect::<alloc::vec::Vec<_>>().join(", ")
+    names.collect::<Vec<_>>().join(", ")
 }

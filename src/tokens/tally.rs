@@ -48,7 +48,7 @@ impl Tally {
     /// A figure that the true count so far rarely exceeds. It is no guarantee.
     pub fn upper(&self) -> usize {
         // A text's subject biases all of it, while errors in single words grow as a square root.
-        let margin = self.price / 16 + (self.price * (TOKEN / 2)).isqrt();
+        let margin = self.price / 16 + self.price.saturating_mul(TOKEN / 2).isqrt();
         saturate((self.price + margin).div_ceil(TOKEN))
     }
 
