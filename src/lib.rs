@@ -11,6 +11,7 @@ extern crate std;
 
 pub mod cap;
 pub mod message;
+pub mod repr;
 pub mod session;
 pub mod tokens;
 
@@ -19,4 +20,5 @@ mod budget;
 pub use budget::Budget;
 pub use cap::Cap;
 pub use message::Message;
+pub use repr::Repr;
 pub use session::Session;

@@ -1,0 +1,447 @@
+//! Turns the pieces of a value into a shape: a schema of all of it, and recordings of a few items.
+//!
+//! The first container at each place collects samples. While it is open, each of its items is
+//! recorded on a tape of its own, and the tape of the item around it waits.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::alarm::{Role, Severity};
+use super::event::{Clip, Kind, Opening, Scalar, Sink, Text};
+use super::fold::MIN_MAP;
+use super::limits::{KEY_BYTES, Limits, MAX_DEPTH, Pool};
+use super::node::{Id, Origin};
+use super::samples::{Collector, Samples};
+use super::schema::{Cursor, Schema};
+use super::shape::{Cause, Shape, Stop};
+use super::spell;
+use super::tape::{Tape, Token};
+use super::whole::Whole;
+
+#[derive(Clone, Debug)]
+pub(super) struct Builder {
+    pub(super) schema: Schema,
+    limits: Limits,
+    whole: Option<Box<Whole>>,
+    /// The place of the next value.
+    at: Id,
+    /// The innermost open container, and those around it.
+    top: Frame,
+    outer: Vec<Frame>,
+    /// The open containers that lie too deep to have a frame.
+    excess: usize,
+    /// The recording of the current item, and whether the next value belongs in it.
+    tape: Tape,
+    taping: bool,
+    /// Each collector, with the tape that waits for it to finish.
+    collectors: Vec<(Collector, Tape)>,
+    /// Whether every item passes through here, so that the unusual ones can be kept.
+    sees_all: bool,
+    /// How grave the current record is, once the input has proved to be JSON Lines.
+    severity: Option<Severity>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    cursor: Cursor,
+    /// How deep the container lies in the recorded item, from 1, or 0 if it is not recorded.
+    taped_at: u8,
+    collects: bool,
+    /// Whether no other container has shared this one's place.
+    single: bool,
+    /// Whether items were passed over. A recording holds only those before the first gap.
+    gapped: bool,
+}
+
+impl Builder {
+    pub(super) fn new(limits: Limits, sees_all: bool) -> Self {
+        let mut schema = Schema::new(&limits);
+        let cursor = schema.open(Id::DOCUMENTS, Kind::List.into());
+        Self {
+            schema,
+            limits,
+            whole: Some(Box::new(Whole::new(limits.whole_bytes))),
+            at: Id::VOID,
+            top: Frame { cursor, taped_at: 0, collects: true, single: true, gapped: false },
+            outer: Vec::new(),
+            excess: 0,
+            tape: Tape::default(),
+            taping: false,
+            collectors: [(Collector::new(Kind::List.into(), &limits), Tape::default())].into(),
+            sees_all,
+            severity: None,
+        }
+    }
+
+    /// The place of the next value, if nothing but the schema needs to see it.
+    pub(super) fn quiet_place(&self) -> Option<Id> {
+        (self.whole.is_none() && !self.taping && !self.is_first_at_place()).then_some(self.at)
+    }
+
+    /// The index up to which the items of the open list are as quiet as the current one.
+    pub(super) fn quiet_until(&self) -> u64 {
+        match self.collectors.last() {
+            Some((collector, _)) if self.top.collects => collector.next_wanted(self.top.cursor.len),
+            _ => u64::MAX,
+        }
+    }
+
+    /// Whether the schema should note in which item of the open list a key first appears.
+    pub(super) fn tracks_origin(&self) -> bool {
+        self.top.collects
+    }
+
+    /// Counts items or entries that did not come through here.
+    pub(super) fn pass(&mut self, count: u64) {
+        if count == 0 {
+            return;
+        }
+        self.end_item();
+        let Cursor { node, kind, len, .. } = &mut self.top.cursor;
+        *len = len.saturating_add(count);
+        if *kind == Kind::Object {
+            let object = self.schema.container(*node, *kind);
+            object.others = object.others.saturating_add(count);
+        }
+        (self.whole, self.top.gapped) = (None, true);
+    }
+
+    /// The place of the items of the open list.
+    pub(super) fn item_place(&self) -> Id {
+        self.top.cursor.next
+    }
+
+    pub(super) fn is_watching(&self) -> bool {
+        self.severity.is_some()
+    }
+
+    /// Takes an item as checked JSON text. Its values must then be tallied.
+    #[inline(always)]
+    pub(super) fn skimmed_item(&mut self, json: &[u8]) {
+        self.item();
+        self.tape.push_json(json);
+    }
+
+    /// Counts a scalar that lies inside `depth` containers of a log record.
+    #[inline(always)]
+    pub(super) fn tally(&mut self, id: Id, scalar: Scalar<Text<'_>>, depth: usize) {
+        self.schema.add(id, scalar);
+        self.watch(id, scalar, depth);
+    }
+
+    #[inline(always)]
+    pub(super) fn tally_container(&mut self, id: Id, kind: Kind, len: u64, depth: usize) {
+        let container = self.schema.container(id, kind);
+        container.lengths.count += 1;
+        container.close(kind, len);
+        self.watch_container(id, len, depth);
+    }
+
+    /// Names the type of the container that has just opened.
+    pub(super) fn label(&mut self, label: Text<'_>) {
+        let label = label.clip(KEY_BYTES);
+        self.write_whole(|whole| whole.label(label));
+        let container = self.schema.container(self.top.cursor.node, self.top.cursor.kind);
+        if container.lengths.count == 1 {
+            container.label = Some(Clip::new(label));
+        }
+        container.label.take_if(|known| !known.matches(label));
+        if self.top.taped_at > 0 {
+            let waiting = self.collectors.last_mut().filter(|_| self.top.collects);
+            waiting.map_or(&mut self.tape, |(_, tape)| tape).push(Token::Label(label), KEY_BYTES);
+        }
+    }
+
+    /// The pointer to the value that was read last. A key that has no field is `*`.
+    fn pointer(&self, lines: bool) -> String {
+        let cursors = self.outer.iter().chain([&self.top]).map(|frame| frame.cursor);
+        let places = cursors.clone().skip(1).map(|cursor| cursor.node).chain([self.at]);
+        let mut pointer = String::new();
+        for (cursor, place) in
+            cursors.zip(places).skip(usize::from(!lines)).filter(|(cursor, _)| cursor.len > 0)
+        {
+            let named = self.schema[cursor.node].object.iter().any(|object| object.rest != place);
+            match cursor.kind {
+                Kind::List => spell::put!(&mut pointer, "/{}", cursor.len - 1),
+                Kind::Object if named && place != Id::VOID => {
+                    spell::step(&mut pointer, self.schema[place].key.text())
+                }
+                Kind::Object => pointer.push_str("/*"),
+            }
+        }
+        pointer
+    }
+
+    /// Closes whatever is still open. `cause` says why the source stopped early, if it did.
+    pub(super) fn finish(mut self, cause: Option<Cause>) -> Shape {
+        let lines = self.outer.first().unwrap_or(&self.top).cursor.len > 1;
+        let stop = cause.map(|cause| Stop { cause, near: self.pointer(lines) });
+        let whole = self.whole.take().filter(|_| stop.is_none()).map(|whole| whole.into_text());
+        self.excess = 0;
+        while !self.outer.is_empty() {
+            self.schema.container(self.top.cursor.node, self.top.cursor.kind).unfinished = true;
+            self.close();
+        }
+        self.close_top();
+        self.schema.settle(Id::DOCUMENTS);
+        Shape { schema: self.schema, whole, lines, pointer: String::new(), sampled: false, stop }
+    }
+
+    #[inline(always)]
+    fn write_whole(&mut self, write: impl FnOnce(&mut Whole)) {
+        #[cold]
+        #[inline(never)]
+        fn run(slot: &mut Option<Box<Whole>>, write: impl FnOnce(&mut Whole)) {
+            slot.take_if(|whole| {
+                write(whole);
+                !whole.may_fit()
+            });
+        }
+        if self.whole.is_some() {
+            run(&mut self.whole, write);
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, token: Token<'_>) {
+        self.tape.push(token, self.limits.record_text);
+    }
+
+    #[inline(always)]
+    fn tapes_next(&self, kind: Kind) -> bool {
+        self.top.taped_at > 0
+            && !self.top.gapped
+            && self.tape.has_room(kind, self.top.cursor.len, self.top.taped_at, &self.limits)
+    }
+
+    #[inline(always)]
+    fn is_first_at_place(&self) -> bool {
+        self.top.single && self.is_new_place()
+    }
+
+    fn is_new_place(&self) -> bool {
+        let Cursor { node, kind, len, .. } = self.top.cursor;
+        let shared = match kind {
+            Kind::List => len > 1,
+            Kind::Object => {
+                self.schema[node].object.as_ref().is_some_and(|object| object.rest == self.at)
+            }
+        };
+        !shared && self.at != Id::VOID && self.schema[self.at].count() == 0
+    }
+
+    /// Hands the item that was being recorded to its collector.
+    #[inline(always)]
+    fn end_item(&mut self) {
+        let (true, 1.., Some((collector, _))) =
+            (self.top.collects, self.tape.len(), self.collectors.last_mut())
+        else {
+            return;
+        };
+        let index = self.top.cursor.len - 1;
+        if !self.schema.news.is_empty()
+            && self.sees_all
+            && index > 0
+            && self.top.cursor.kind == Kind::List
+        {
+            self.tape.develop(&self.limits);
+            collector.add_unusual(index, &self.tape, &self.schema);
+        }
+        if let Some(severity) = self.severity.filter(|&severity| severity > Severity::None) {
+            self.tape.develop(&self.limits);
+            collector.add_failure(index, &self.tape, severity);
+        }
+        collector.add(index, &mut self.tape);
+    }
+
+    #[inline(always)]
+    fn begin_collected_item(&mut self) {
+        self.end_item();
+        let index = self.top.cursor.len;
+        self.schema.news.clear();
+        self.schema.origin = Origin { index, depth: self.outer.len() as u8 };
+        if self.outer.is_empty() && index > 0 {
+            self.severity = Some(Severity::None);
+        }
+        self.taping = self
+            .collectors
+            .last()
+            .is_some_and(|(collector, _)| collector.next_wanted(index) == index);
+    }
+
+    /// Notes what a value inside `depth` containers of a log record says about failure.
+    #[inline(always)]
+    fn watch(&mut self, id: Id, value: Scalar<Text<'_>>, depth: usize) {
+        if let Some(severity) = &mut self.severity
+            && let role = self.schema[id].role
+            && role != Role::Plain
+            && depth <= 2
+        {
+            // A level further in is more likely that of some step than that of the record.
+            let most = if depth == 1 { Severity::Fatal } else { Severity::Field };
+            *severity = role.judge(value).min(most).max(*severity);
+        }
+    }
+
+    #[inline(always)]
+    fn watch_container(&mut self, id: Id, len: u64, depth: usize) {
+        if len > 0 && self.severity.is_some() && self.schema[id].role == Role::Error {
+            self.watch(id, Scalar::Bool(true), depth);
+        }
+    }
+
+    #[inline(always)]
+    fn close_top(&mut self) {
+        self.schema.close(&self.top.cursor);
+        if self.top.collects {
+            self.finish_collector();
+        }
+        if self.top.taped_at > 0 {
+            self.record(Token::Close(self.top.cursor.len));
+        }
+    }
+
+    #[inline(never)]
+    fn start_collector(&mut self, opening: Opening) {
+        self.collectors.push((Collector::new(opening, &self.limits), mem::take(&mut self.tape)));
+    }
+
+    #[inline(never)]
+    fn finish_collector(&mut self) {
+        self.end_item();
+        let Some((collector, waiting)) = self.collectors.pop() else {
+            return;
+        };
+        let (samples, Frame { cursor, taped_at, single, .. }) =
+            (collector.finish(&self.schema, &self.limits), self.top);
+        self.tape = waiting;
+        for record in &samples.head {
+            if taped_at > 0 && self.tape.has_room(cursor.kind, record.index, taped_at, &self.limits)
+            {
+                self.tape.copy(&mut record.tape.play(), taped_at, &self.limits);
+            }
+        }
+        if single {
+            self.store(samples, cursor);
+        }
+    }
+
+    fn store(&mut self, mut samples: Samples, cursor: Cursor) {
+        let (depth, allowance) = (self.schema[cursor.node].depth, &mut self.schema.allowance);
+        if cursor.kind == Kind::Object {
+            // Most objects are not maps, and will have no use for samples.
+            if cursor.len < MIN_MAP as u64 || allowance.is_tight(Pool::Records) && depth > 2 {
+                return;
+            }
+            samples.trim(self.limits.map_keys);
+        }
+        let granted = [usize::MAX, 3, 1].into_iter().any(|items| {
+            samples.trim(items);
+            allowance.grant(Pool::Records, samples.weight(), depth)
+        });
+        if granted || depth <= 1 {
+            self.schema.container(cursor.node, cursor.kind).samples = Some(Box::new(samples));
+        }
+    }
+}
+
+impl Sink for Builder {
+    #[inline(always)]
+    fn steady(&mut self) -> Option<&mut Builder> {
+        // The head is played as soon as it is recorded, and the item before this one may still join it.
+        let is_past_head = self.top.collects && self.top.cursor.len > self.limits.end_items as u64;
+        (is_past_head && self.whole.is_none()).then_some(self)
+    }
+
+    #[inline(always)]
+    fn item(&mut self) {
+        self.write_whole(Whole::item);
+        if self.top.collects {
+            self.begin_collected_item();
+        } else {
+            self.taping = self.tapes_next(Kind::List);
+        }
+        self.top.cursor.len += 1;
+        self.at = self.top.cursor.next;
+    }
+
+    #[inline(always)]
+    fn key(&mut self, key: Text<'_>) {
+        self.write_whole(|whole| whole.key(key));
+        if self.top.collects {
+            self.end_item();
+            self.taping =
+                self.collectors.last().is_some_and(|(collector, _)| collector.wants_key(key));
+        } else {
+            self.taping = self.tapes_next(Kind::Object);
+        }
+        self.at = self.schema.member(&mut self.top.cursor, key);
+        if self.taping {
+            self.record(Token::Key(key));
+        }
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, scalar: Scalar<Text<'_>>) {
+        self.write_whole(|whole| whole.scalar(scalar));
+        self.tally(self.at, scalar, self.outer.len());
+        if self.taping {
+            self.record(Token::Scalar(scalar));
+        }
+    }
+
+    #[inline(always)]
+    fn open(&mut self, opening: Opening) {
+        self.write_whole(|whole| whole.open(opening));
+        if self.outer.len() > MAX_DEPTH + 1 {
+            self.excess += 1;
+            return;
+        }
+        let too_deep = self.outer.len() > MAX_DEPTH;
+        if self.taping {
+            self.record(if too_deep {
+                Token::Scalar(Scalar::Unread)
+            } else {
+                Token::Open(opening.kind)
+            });
+        }
+        let taped = self.taping && !too_deep;
+        let taped_at = if !taped {
+            0
+        } else if self.top.collects {
+            1
+        } else {
+            self.top.taped_at + 1
+        };
+        let single = !too_deep && self.is_first_at_place();
+        let collects = single || taped && opening.unordered;
+        let frame = Frame {
+            cursor: self.schema.open(self.at, opening),
+            taped_at,
+            collects,
+            single,
+            gapped: false,
+        };
+        self.outer.push(mem::replace(&mut self.top, frame));
+        if collects {
+            self.start_collector(opening);
+        }
+        self.taping = false;
+    }
+
+    #[inline(always)]
+    fn close(&mut self) {
+        self.write_whole(Whole::close);
+        if self.excess > 0 {
+            self.excess -= 1;
+        } else if let Some(&parent) = self.outer.last() {
+            self.close_top();
+            let closed = mem::replace(&mut self.top, parent).cursor;
+            self.outer.pop();
+            self.at = closed.node;
+            self.watch_container(closed.node, closed.len, self.outer.len());
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Reads a record that is like the ones before it straight into the schema.
+//!
+//! The record is first checked and its values noted, with no effect on anything. Only if it is
+//! valid, lies within the chunk and needs no new place are the notes applied. Any other record is
+//! left to the reader, so which of the two reads one never shows in the result.
+
+use alloc::vec::Vec;
+
+use super::number::{self, NumberReader};
+use super::string::{self, StringReader};
+use crate::repr::alarm::Role;
+use crate::repr::builder::Builder;
+use crate::repr::event::{About, Kind, Scalar, Text, same};
+use crate::repr::node::{Id, Node};
+use crate::repr::schema::Schema;
+
+/// A record is kept as text until it is known to be wanted, so this bounds that memory.
+const MAX_BYTES: usize = 8 << 10;
+
+/// The bytes kept of a string that had to be decoded: enough for an enumeration or an alarm.
+const DECODED_BYTES: usize = 128;
+
+/// The most records to pass over after several in a row could not be skimmed.
+const MAX_PAUSE: u32 = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Skimmer {
+    notes: Vec<Note>,
+    decoded: Vec<u8>,
+    pause: u32,
+    misses: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Note {
+    id: Id,
+    /// The containers of the record that lie around the value.
+    depth: u8,
+    seen: Seen,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Seen {
+    Null,
+    Bool(bool),
+    Int(i128),
+    Number(f64, Span),
+    Plain(Span),
+    Decoded(Span, About),
+    Container(Kind, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span(u32, u32);
+
+impl Span {
+    #[inline(always)]
+    fn new(start: usize, end: usize) -> Self {
+        Self(start as u32, end as u32)
+    }
+
+    #[inline(always)]
+    fn of(self, bytes: &[u8]) -> Text<'_> {
+        Text::counted(&bytes[self.0 as usize..self.1 as usize], (self.1 - self.0).into())
+    }
+}
+
+/// A record that was skimmed.
+pub(super) struct Skimmed {
+    pub(super) len: usize,
+    /// The line feeds in it, and the offset after the last.
+    pub(super) lines: u64,
+    pub(super) line_start: usize,
+}
+
+impl Skimmer {
+    /// Reads the list or object that starts `bytes` as the builder's next item, if it can.
+    pub(super) fn skim(
+        &mut self,
+        builder: &mut Builder,
+        bytes: &[u8],
+        string: &mut StringReader,
+        number: &mut NumberReader,
+    ) -> Option<Skimmed> {
+        if self.pause > 0 {
+            self.pause -= 1;
+            return None;
+        }
+        self.notes.clear();
+        self.decoded.clear();
+        let bytes = &bytes[..bytes.len().min(MAX_BYTES)];
+        let mut check = Check {
+            schema: &builder.schema,
+            watching: builder.is_watching(),
+            bytes,
+            skimmer: self,
+            string,
+            number,
+            lines: 0,
+            line_start: 0,
+        };
+        let len = check.value(builder.item_place(), 0, 0);
+        let skimmed =
+            len.map(|len| Skimmed { len, lines: check.lines, line_start: check.line_start });
+        match len {
+            Some(len) => self.apply(builder, &bytes[..len]),
+            None => (self.pause, self.misses) = (self.misses / 2, MAX_PAUSE.min(self.misses + 1)),
+        }
+        skimmed
+    }
+
+    fn apply(&mut self, builder: &mut Builder, bytes: &[u8]) {
+        self.misses = 0;
+        builder.skimmed_item(bytes);
+        for &Note { id, depth, seen } in &self.notes {
+            match seen {
+                Seen::Null => builder.tally(id, Scalar::Null, depth.into()),
+                Seen::Bool(value) => builder.tally(id, Scalar::Bool(value), depth.into()),
+                Seen::Int(value) => builder.tally(id, Scalar::Int(value), depth.into()),
+                Seen::Number(value, span) => {
+                    builder.tally(id, Scalar::Number(value, span.of(bytes).raw()), depth.into())
+                }
+                Seen::Plain(span) => builder.tally(id, Scalar::Text(span.of(bytes)), depth.into()),
+                Seen::Decoded(span, about) => builder.tally(
+                    id,
+                    Scalar::Text(Text { about, ..span.of(&self.decoded) }),
+                    depth.into(),
+                ),
+                Seen::Container(kind, len) => {
+                    builder.tally_container(id, kind, len.into(), depth.into())
+                }
+            }
+        }
+    }
+}
+
+/// Each method reads from an offset and gives the one after what it read.
+struct Check<'a> {
+    schema: &'a Schema,
+    /// Whether the words of a string may matter, as they do in a log.
+    watching: bool,
+    bytes: &'a [u8],
+    skimmer: &'a mut Skimmer,
+    string: &'a mut StringReader,
+    number: &'a mut NumberReader,
+    lines: u64,
+    line_start: usize,
+}
+
+impl Check<'_> {
+    /// It goes only where the schema has a place, which bounds the recursion.
+    #[inline(always)]
+    fn value(&mut self, id: Id, depth: u8, at: usize) -> Option<usize> {
+        let rest = self.bytes.get(at..)?;
+        let (seen, end) = match *rest.first()? {
+            b'"' => match string::plain(&rest[1..]) {
+                Some(text) => {
+                    (Seen::Plain(Span::new(at + 1, at + 1 + text.len())), at + text.len() + 2)
+                }
+                None => self.decode(id, at + 1)?,
+            },
+            b'-' | b'0'..=b'9' => match number::plain(rest) {
+                Some((Scalar::Int(value), len)) => (Seen::Int(value), at + len),
+                Some((Scalar::Number(value, _), len)) => {
+                    (Seen::Number(value, Span::new(at, at + len)), at + len)
+                }
+                _ => self.any_number(at)?,
+            },
+            b'{' => return self.object(id, depth, at + 1),
+            b'[' => return self.list(id, depth, at + 1),
+            b'n' if rest.starts_with(b"null") => (Seen::Null, at + 4),
+            b't' if rest.starts_with(b"true") => (Seen::Bool(true), at + 4),
+            b'f' if rest.starts_with(b"false") => (Seen::Bool(false), at + 5),
+            _ => return None,
+        };
+        self.skimmer.notes.push(Note { id, depth, seen });
+        Some(end)
+    }
+
+    #[inline(never)]
+    fn object(&mut self, id: Id, depth: u8, at: usize) -> Option<usize> {
+        let guess = self.schema[id].object.as_ref().filter(|_| id != Id::VOID)?.first;
+        let mut guess = (guess, &self.schema[guess]);
+        self.items(
+            id,
+            Kind::Object,
+            depth,
+            at,
+            #[inline(always)]
+            |check, at| {
+                let (field, at) = check.key(id, guess, at)?;
+                let next = check.schema[field].next;
+                guess = (next, &check.schema[next]);
+                let (b':', at) = check.token(at)? else { return None };
+                let (_, at) = check.token(at + 1)?;
+                check.value(field, depth + 1, at)
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn list(&mut self, id: Id, depth: u8, at: usize) -> Option<usize> {
+        let items = Some(self.schema[id].list.as_ref()?.rest).filter(|&items| items != Id::VOID)?;
+        self.items(
+            id,
+            Kind::List,
+            depth,
+            at,
+            #[inline(always)]
+            |check, at| check.value(items, depth + 1, at),
+        )
+    }
+
+    #[inline(always)]
+    fn items(
+        &mut self,
+        id: Id,
+        kind: Kind,
+        depth: u8,
+        at: usize,
+        mut item: impl FnMut(&mut Self, usize) -> Option<usize>,
+    ) -> Option<usize> {
+        let (close, mut len) = (kind.brackets().1 as u8, 0);
+        let (mut byte, mut at) = self.token(at)?;
+        while byte != close || len > 0 {
+            len += 1;
+            let end = item(self, at)?;
+            (byte, at) = self.token(end)?;
+            match byte {
+                b',' => (byte, at) = self.token(at + 1)?,
+                _ if byte == close => break,
+                _ => return None,
+            }
+        }
+        self.skimmer.notes.push(Note { id, depth, seen: Seen::Container(kind, len) });
+        Some(at + 1)
+    }
+
+    /// Gives the key's field too.
+    #[inline(always)]
+    fn key(&self, object: Id, (guess, node): (Id, &Node), at: usize) -> Option<(Id, usize)> {
+        let [b'"', rest @ ..] = self.bytes.get(at..)? else { return None };
+        let wanted = node.key.bytes();
+        if let Some((found, [b'"', ..])) = rest.split_at_checked(wanted.len())
+            && node.is_plain
+            && same(found, wanted)
+        {
+            return Some((guess, at + wanted.len() + 2));
+        }
+        let key = string::plain(rest)?;
+        Some((self.schema.find(object, Text::counted(key, key.len() as u64))?, at + key.len() + 2))
+    }
+
+    /// The next byte that is not white space, and its offset.
+    #[inline(always)]
+    fn token(&mut self, at: usize) -> Option<(u8, usize)> {
+        match *self.bytes.get(at)? {
+            byte @ b'!'.. => Some((byte, at)),
+            _ => self.after_space(at),
+        }
+    }
+
+    #[inline(always)]
+    fn after_space(&mut self, mut at: usize) -> Option<(u8, usize)> {
+        loop {
+            match *self.bytes.get(at)? {
+                b' ' | b'\t' | b'\r' => at += 1,
+                b'\n' => {
+                    (self.lines, self.line_start) = (self.lines + 1, at + 1);
+                    at += 1 + super::indent(&self.bytes[at + 1..]);
+                }
+                byte => return Some((byte, at)),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn decode(&mut self, id: Id, at: usize) -> Option<(Seen, usize)> {
+        // The first string at a place is kept at length.
+        let node = &self.schema[id];
+        let is_enumeration = node.tally.texts[0].as_ref()?.choices.all().is_some();
+        if !is_enumeration && (node.role == Role::Plain || !self.watching) {
+            let (len, chars) = string::measure(&self.bytes[at..])?;
+            return Some((
+                Seen::Decoded(Span(0, 0), About { chars, cut: true, raw: false }),
+                at + len,
+            ));
+        }
+        self.string.begin();
+        let end = self.string.read(self.bytes, at).ok()??;
+        let (text, decoded) = (self.string.text().clip(DECODED_BYTES), &mut self.skimmer.decoded);
+        let span = Span::new(decoded.len(), decoded.len() + text.head.len());
+        decoded.extend_from_slice(text.head);
+        Some((Seen::Decoded(span, text.about), end))
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self, at: usize) -> Option<(Seen, usize)> {
+        self.number.begin();
+        let end = self.number.read(self.bytes, at).ok()??;
+        match self.number.scalar() {
+            Scalar::Int(value) => Some((Seen::Int(value), end)),
+            Scalar::Number(value, _) => Some((Seen::Number(value, Span::new(at, end)), end)),
+            _ => None,
+        }
+    }
+}
