@@ -16,6 +16,7 @@ Usage: repr [OPTIONS]
 
   --chars N       the budget in characters (default 1000)
   --bytes N       the budget in bytes
+  --tokens N      the budget in tokens
   --at POINTER    show only this part, such as /items/0
   --auto          take any output: cap what is not JSON, and leave what fits as it is
 ";
@@ -25,17 +26,22 @@ fn main() -> ExitCode {
 }
 
 fn run() -> common::Outcome {
-    let (mut budget, mut pointer, mut auto) = (Budget::chars(1_000), String::new(), false);
+    let (mut budgets, mut pointer, mut auto) = (Vec::new(), String::new(), false);
     let mut args = lexopt::Parser::from_env();
     while let Some(arg) = args.next()? {
         match arg {
-            Long("chars") => budget = Budget::chars(args.value()?.parse()?),
-            Long("bytes") => budget = Budget::bytes(args.value()?.parse()?),
+            Long("chars") => budgets.push(Budget::chars(args.value()?.parse()?)),
+            Long("bytes") => budgets.push(Budget::bytes(args.value()?.parse()?)),
+            Long("tokens") => budgets.push(Budget::tokens(args.value()?.parse()?)),
             Long("at") => pointer = args.value()?.string()?,
             Long("auto") => auto = true,
             Short('h') | Long("help") => return Ok(io::stdout().write_all(HELP.as_bytes())?),
             _ => return Err(arg.unexpected().into()),
         }
+    }
+    let budget = budgets.pop().unwrap_or(Budget::chars(1_000));
+    if !budgets.is_empty() {
+        return Err("give only one of --chars, --bytes and --tokens".into());
     }
     let text = match (auto, pointer.as_str()) {
         (false, pointer) => json(&Repr::new(budget), pointer)?,
