@@ -47,6 +47,8 @@ pub(super) enum Syntax {
     Control,
     #[error("invalid escape in a string")]
     Escape,
+    #[error("the input is empty")]
+    Empty,
     #[error("invalid UTF-8")]
     Utf8,
     #[error("this looks like UTF-16, and JSON must be UTF-8")]

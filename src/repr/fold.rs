@@ -15,27 +15,50 @@ pub(super) const MIN_MAP: usize = 4;
 const MANY: usize = 128;
 
 impl Schema {
-    /// Folds every map at or below `id`, now that all is known about it.
+    /// Folds every map at or below `id`, where nothing is being read.
     pub(super) fn settle(&mut self, id: Id) {
-        if id == Id::VOID {
-            return;
-        }
         self.fold_if_map(id);
+        self.children(id).into_iter().for_each(|child| self.settle(child));
+    }
+
+    /// Settles all below `id` but the way to the `open` object.
+    fn settle_around(&mut self, id: Id, open: Id) {
+        for child in self.children(id) {
+            if self.holds(child, open) {
+                self.settle_around(child, open)
+            } else {
+                self.settle(child)
+            }
+        }
+    }
+
+    fn holds(&self, id: Id, wanted: Id) -> bool {
+        id == wanted
+            || self[id].depth < self[wanted].depth
+                && self.children(id).into_iter().any(|child| self.holds(child, wanted))
+    }
+
+    fn children(&self, id: Id) -> Vec<Id> {
         let containers = [&self[id].list, &self[id].object].into_iter().flatten();
-        let children: Vec<Id> =
-            containers.flat_map(|all| all.field_ids().chain([all.rest])).collect();
-        children.into_iter().for_each(|child| self.settle(child));
+        containers
+            .flat_map(|all| all.field_ids().chain([all.rest]))
+            .filter(|&id| id != Id::VOID)
+            .collect()
     }
 
     /// Folds a map that is still being read, if memory calls for it. Says whether fields moved.
     pub(super) fn review(&mut self, id: Id) -> bool {
+        if id != Id::VOID && self.allowance.wants_sweep() {
+            self.settle_around(Id::DOCUMENTS, id);
+            self.allowance.swept();
+        }
         let tight = self.allowance.is_tight(Pool::Nodes);
         let object = self.container(id, Kind::Object);
         let len = object.fields.len();
         if len < object.review_at || !(tight || len >= MAX_KEYS) {
             return false;
         }
-        object.review_at = if len < MAX_KEYS { (len * 2).min(MAX_KEYS) } else { usize::MAX };
+        object.review_at = if len < MAX_KEYS { (len + len / 4).min(MAX_KEYS) } else { usize::MAX };
         self.fold_if_map(id)
     }
 
@@ -127,14 +150,11 @@ impl Schema {
     /// Samples belong to one container, so they have no use in a merged place.
     fn drop_samples(&mut self, id: Id) {
         for kind in [Kind::List, Kind::Object] {
-            let Some(container) = self[id].slot(kind).as_mut().filter(|_| id != Id::VOID) else {
-                continue;
-            };
-            let children: Vec<Id> = container.field_ids().chain([container.rest]).collect();
-            let weight = container.samples.take().map_or(0, |samples| samples.weight());
-            self.allowance.reweigh(Pool::Records, weight, 0);
-            children.into_iter().for_each(|child| self.drop_samples(child));
+            let samples =
+                self[id].slot(kind).as_mut().and_then(|container| container.samples.take());
+            self.allowance.reweigh(Pool::Records, samples.map_or(0, |samples| samples.weight()), 0);
         }
+        self.children(id).into_iter().for_each(|child| self.drop_samples(child));
     }
 }
 
@@ -197,7 +217,11 @@ impl<'a> Evidence<'a> {
 
     /// Whether the values are objects with much the same keys, such as operations by name.
     fn is_catalogue(&self) -> bool {
-        let objects = || self.fields.iter().filter_map(|&id| self.schema[id].object.as_deref());
+        let object = |&id: &Id| {
+            self.schema.through_lists(id).find_map(|id| self.schema[id].object.as_deref())
+        };
+        let objects =
+            || self.fields.iter().filter(|&&id| self.is_usual(&self.schema[id])).filter_map(object);
         let (len, count) = (self.fields.len(), objects().count());
         if count < MIN_MAP || count * 10 < len * 8 {
             return false;
@@ -205,9 +229,10 @@ impl<'a> Evidence<'a> {
         let mut hashes: Vec<u32> =
             objects().flat_map(|object| &object.fields).map(|&(hash, _)| hash).collect();
         hashes.sort_unstable();
+        // A key is shared if three objects have it, or one in twenty of many.
         let shared =
-            hashes.chunk_by(u32::eq).filter(|uses| uses.len() * 3 >= count && uses.len() >= 3);
-        shared.map(<[u32]>::len).sum::<usize>() * 2 > hashes.len()
+            hashes.chunk_by(u32::eq).map(<[u32]>::len).filter(|&uses| uses >= 3.max(count / 20));
+        shared.sum::<usize>() * 2 > hashes.len()
     }
 
     fn was_sampled(&self) -> bool {

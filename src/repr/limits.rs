@@ -52,7 +52,8 @@ impl Limits {
         Allowance {
             long_text: self.long_text,
             used: [0; 3],
-            limits: [scale / 2, scale * 64, scale * 48],
+            swept_at: 0,
+            limits: [scale * 3 / 4, scale * 64, scale * 48],
         }
     }
 }
@@ -75,6 +76,8 @@ pub(super) struct Allowance {
     pub(super) long_text: usize,
     used: [usize; 3],
     limits: [usize; 3],
+    /// The nodes that were in use after the last sweep.
+    swept_at: usize,
 }
 
 impl Allowance {
@@ -92,6 +95,16 @@ impl Allowance {
     pub(super) fn reweigh(&mut self, pool: Pool, before: usize, after: usize) {
         let used = &mut self.used[pool as usize];
         *used = (*used + after).saturating_sub(before);
+    }
+
+    /// Whether to look for maps among the finished places. Sweeps are far enough apart to be cheap.
+    pub(super) fn wants_sweep(&self) -> bool {
+        let (used, limit) = (self.used[Pool::Nodes as usize], self.limits[Pool::Nodes as usize]);
+        used > (limit / 2).max(self.swept_at + limit / 16)
+    }
+
+    pub(super) fn swept(&mut self) {
+        self.swept_at = self.used[Pool::Nodes as usize];
     }
 
     pub(super) fn is_tight(&self, pool: Pool) -> bool {

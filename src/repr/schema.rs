@@ -253,6 +253,12 @@ impl Schema {
         counts.filter(|&count| count > 0).min().unwrap_or(u64::MAX)
     }
 
+    /// A place, the items of its lists, the items of their lists, and so on.
+    pub(super) fn through_lists(&self, id: Id) -> impl Iterator<Item = Id> {
+        let items = |&id: &Id| Some(self[id].list.as_ref()?.rest).filter(|&rest| rest != Id::VOID);
+        core::iter::successors(Some(id), items)
+    }
+
     /// An object's fields, in the order in which they are shown.
     pub(super) fn fields(&self, object: &Container) -> Vec<Id> {
         let mut fields: Vec<Id> = object.field_ids().collect();

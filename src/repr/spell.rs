@@ -164,8 +164,11 @@ fn suffix(bytes: &[u8], chars: usize) -> &[u8] {
         return &[];
     }
     let text = same_length_str(bytes);
-    let chars = chars.min(Unit::Chars.len(&text).saturating_sub(CONTEXT));
-    &bytes[bytes.len() - Unit::Chars.suffix(&text, chars).len()..]
+    // The two halves of a flag look alike, so a run of flags that may be torn is paired from its end.
+    let halves = text.chars().take_while(|char| matches!(char, '\u{1f1e6}'..='\u{1f1ff}')).count();
+    let text = &text[halves % 2 * 4..];
+    let chars = chars.min(Unit::Chars.len(text).saturating_sub(CONTEXT));
+    &bytes[bytes.len() - Unit::Chars.suffix(text, chars).len()..]
 }
 
 /// `bytes` with U+FFFD, which is as long, for each lone surrogate.

@@ -107,7 +107,9 @@ impl Reader {
             }
             Token::String if self.expects_key() => {}
             Token::String => sink.scalar(self.string.unfinished()),
-            _ if !nested && self.saw_no_value() => {
+            Token::None if self.documents == 0 => return Err(self.error(Syntax::Empty, 0)),
+            // A scrap such as `t` or `-` is more likely text than the start of JSON.
+            Token::Number | Token::Word { .. } if !nested && self.documents <= 1 => {
                 return Err(self.error(Syntax::Expected("a value"), 0));
             }
             Token::Number | Token::Word { .. } => sink.scalar(Scalar::Unread),
@@ -118,11 +120,6 @@ impl Reader {
             Token::None => {}
         }
         Ok(Some(self.position(0)))
-    }
-
-    /// Whether there was nothing, or only a scrap such as `t` or `-`.
-    fn saw_no_value(&self) -> bool {
-        self.documents <= u64::from(!matches!(self.token, Token::None))
     }
 
     fn read(&mut self, chunk: &[u8], sink: &mut impl Sink) -> Result<(), Flaw> {

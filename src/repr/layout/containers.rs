@@ -8,9 +8,10 @@ use core::cmp::Reverse;
 use super::canvas::Rank;
 use super::excerpt::{self, Zoom};
 use super::scalars::span;
-use super::{Draft, Layout, Place, Step, after, count_hole, is_container, through_lists, zoomable};
+use super::{Draft, Layout, Place, Step, after, count_hole, is_container, zoomable};
 use crate::repr::alarm::Role;
 use crate::repr::event::Kind;
+use crate::repr::fold::looks_like_data;
 use crate::repr::node::{Container, Id, Node};
 use crate::repr::spell::{self, Count, Plural, put, written};
 
@@ -146,7 +147,7 @@ impl Layout<'_> {
     /// Whether a place holds objects with keys, directly or in lists.
     fn has_keys(&self, id: Id) -> bool {
         let mut objects =
-            through_lists(self.schema, id).filter_map(|id| self.schema[id].object.as_ref());
+            self.schema.through_lists(id).filter_map(|id| self.schema[id].object.as_ref());
         id != Id::VOID && objects.any(|object| object.lengths.max > 0)
     }
 
@@ -354,7 +355,12 @@ impl Layout<'_> {
         draft.push(if index == 0 { ": " } else { ", " });
         spell::name(&mut draft.text, name.text());
         if (index as u64 + 1) < object.others {
-            let keys = 1 + self.usual_keys(object.rest, object.others);
+            // One id or path is much like the next.
+            let keys = if looks_like_data(name.text()) {
+                1
+            } else {
+                1 + self.usual_keys(object.rest, object.others)
+            };
             let rank = rank + (draft.text.len() / 2 / keys).max(1) as Rank;
             draft.hole(", …", rank, Step::Name(place, index + 1, rank));
         }
@@ -363,7 +369,7 @@ impl Layout<'_> {
     /// The keys at or below a place that half of `values` have, or more.
     fn usual_keys(&self, id: Id, values: u64) -> usize {
         let objects =
-            through_lists(self.schema, id).filter_map(|id| self.schema[id].object.as_deref());
+            self.schema.through_lists(id).filter_map(|id| self.schema[id].object.as_deref());
         let usual = objects
             .flat_map(Container::field_ids)
             .filter(|&id| self.schema[id].count() >= values / 2);

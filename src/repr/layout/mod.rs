@@ -230,12 +230,6 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The steps from a place down through its lists.
-fn through_lists(schema: &Schema, id: Id) -> impl Iterator<Item = Id> {
-    let items = |&id: &Id| Some(schema[id].list.as_ref()?.rest).filter(|&rest| rest != Id::VOID);
-    core::iter::successors(Some(id), items)
-}
-
 fn is_container(node: &Node) -> bool {
     node.list.is_some() || node.object.is_some()
 }

@@ -67,9 +67,12 @@ impl Layout<'_> {
         let choices = choices(&node.tally, of);
         let width: usize = choices.iter().map(|(value, _)| value.len() + 3).sum();
         if choices.len() == 1 && of != Type::String
-            || (1..=SHORT_CHOICES).contains(&width) && of != Type::Bool
+            || of != Type::Bool && (1..=SHORT_CHOICES).contains(&width)
         {
             return self.scalars(draft, place, of, count);
+        }
+        if of == Type::Bool {
+            return draft.hole("bool", place.rank + after::COUNTS, Step::CountedChoices(place, of));
         }
         let after = match of {
             Type::String if !choices.is_empty() && node.role.tells_kind() => after::KINDS,
@@ -83,16 +86,18 @@ impl Layout<'_> {
     pub(super) fn scalars(&self, draft: &mut Draft, place: Place, of: Type, count: Option<u64>) {
         let node = self.node(place);
         let choices = choices(&node.tally, of);
-        let values: Vec<&str> = choices.iter().map(|(value, _)| value.as_str()).collect();
-        match values[..] {
+        let values =
+            choices.iter().map(|(value, _)| value.as_str()).collect::<Vec<_>>().join(" | ");
+        match choices[..] {
             [] => {}
-            [value] => {
-                draft.push(value);
+            [_] => {
+                draft.push(&values);
                 return count_hole(draft, place, count);
             }
+            [(_, 1), ..] if count.is_none() => return draft.push(&values),
             _ => {
                 return draft.hole(
-                    &values.join(" | "),
+                    &values,
                     place.rank + after::COUNTS,
                     Step::CountedChoices(place, of),
                 );
