@@ -107,6 +107,8 @@ fn json_that_stops_anywhere_gives_the_shape_so_far() {
         Repr::default().json_at("[[1], [2", "/2").unwrap_err(),
         &["nothing at /2: input is cut off"],
     );
+    let torn = format!("[\"{}", "x".repeat(100));
+    shows(Repr::default().json_at(torn, "/0").unwrap(), &["[shape only of /0; input is cut off"]);
     assert_eq!(Repr::default().json_at("[[1], [2", "/0").unwrap().text, "[1]");
 }
 
@@ -153,6 +155,18 @@ fn keys_past_the_limit_are_counted() {
 }
 
 #[test]
+fn a_rare_key_is_shown_when_not_all_keys_fit() {
+    let row = |n| {
+        (0..300)
+            .map(word)
+            .chain((n == 77).then(|| "quarantined".into()))
+            .map(|key| (key, n))
+            .collect::<Value>()
+    };
+    both_show(&(0..200).map(row).collect::<Value>(), &["quarantined? ×1", " more}"]);
+}
+
+#[test]
 fn a_wide_record_is_no_map() {
     let row = |n| (0..60).map(|column| (format!("c{column}"), json!(n))).collect::<Value>();
     both_show(&(0..100).map(row).collect::<Value>(), &["c0", "c31", "c59"]);
@@ -178,7 +192,7 @@ fn a_hash_maps_order_never_shows() {
 
     for len in [5, 100, 3_000] {
         let entry = |n: usize| {
-            (word(n), json!({"n": n, "tags": vec![word(n / 3); n % 4], word(n % 7): n % 3 == 0}))
+            (word(n), json!({"n": n, "tags": vec![word(n / 3); n % 4], word(n % 7): n % 3 == 1}))
         };
         let sorted = Repr::default().value(&(0..len).map(entry).collect::<BTreeMap<_, _>>());
         for _ in 0..5 {

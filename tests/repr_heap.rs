@@ -19,7 +19,7 @@ fn word(n: usize) -> String {
 fn tangle(n: usize, depth: u32, width: usize) -> String {
     let member = |key: usize| {
         let value = match (n + key) % 7 {
-            _ if depth > 0 && key % 2 == 0 => tangle(n, depth - 1, width),
+            _ if depth > 0 && key % 2 == 1 => tangle(n, depth - 1, width),
             0 => format!("{n}"),
             1 => format!("{n}.5"),
             2 => format!("[{n}]"),
@@ -79,7 +79,7 @@ fn the_heap_stays_under_2_mb() {
             let before = HEAP.current_usage();
             Repr::new(Budget::chars(limit)).json(&json).unwrap();
             let peak = HEAP.peak_usage() - before;
-            println!("{kind} {limit} {peak}");
+
             assert!(peak < 2_000_000, "{kind}, {limit}: {peak}");
         }
     }

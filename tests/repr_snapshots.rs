@@ -177,13 +177,15 @@ fn a_reply_with_a_page_of_results() {
 
 #[test]
 fn a_map_whose_keys_are_paths() {
-    let file =
-        |n: u32| (format!("loft/bay{}/{n}.hay", n % 9), json!({"bytes": n * 31, "dry": n % 3 > 0}));
+    let file = |n: u32| {
+        (format!("loft/bay{}/{n}.hay", n % 9), json!({"bytes": n * 31, "dry": n % 3 != 1}))
+    };
     sees(
         chars(260).value(&(0..5_000).map(file).collect::<BTreeMap<_, _>>()),
         r#"
 [shape only]
-{<5,000 keys: "loft/bay0/0.hay", "loft/bay0/1008.hay", "loft/bay0/1017.hay", "loft/bay0/1026.hay", "loft/bay0/1035.hay", "loft/bay0/1044.hay", "loft/bay0/1053.hay", "loft/bay0/1062.hay", …>: {bytes: int 0..154969, dry: true ×3,333 | false ×1,667}}"#,
+{<5,000 keys: "loft/bay0/0.hay", "loft/bay0/1008.hay", "loft/bay0/1017.hay", "loft/bay0/1026.hay", "loft/bay0/1035.hay", "loft/bay0/1044.hay", …>: {bytes: int 0..154969, dry: true ×3,333 | false ×1,667}}
+/loft~1bay0~10.hay = {"bytes":0,"dry":true}"#,
     );
 }
 

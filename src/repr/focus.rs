@@ -115,12 +115,17 @@ impl Focus {
         self.state == State::Inside
     }
 
+    /// Whether the part has come to its end, so that a fault in what follows does not touch it.
+    pub(super) fn is_found(&self) -> bool {
+        self.state == State::Found
+    }
+
     /// Whether the next value belongs to the part or holds it.
     pub(super) fn wants_value(&self) -> bool {
         matches!(self.state, State::Inside | State::Entering)
     }
 
-    /// The shape of the part. A source that stopped early matters only if it did so before the part's end.
+    /// The shape of the part. `cause` says why the source stopped before the part's end, if it did.
     pub(super) fn finish(self, cause: Option<Cause>) -> Result<Shape, Error> {
         if !matches!(self.state, State::Inside | State::Found) {
             let pointer = written(|out| spell::pointer(out, &self.pointer.text));
@@ -131,7 +136,6 @@ impl Focus {
 
     /// The shape of whatever was seen of the part.
     pub(super) fn into_shape(self, cause: Option<Cause>) -> Shape {
-        let cause = cause.filter(|_| self.state == State::Inside || self.pointer.text.is_empty());
         Shape { pointer: self.pointer.text, ..self.builder.finish(cause) }
     }
 

@@ -1,6 +1,5 @@
 //! Tells maps, whose keys are data, from records, and merges the values of a map into one place.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::event::{Kind, Text};
@@ -109,12 +108,12 @@ impl Schema {
             match (self[into].slot(kind), from) {
                 (_, None) => {}
                 (slot @ None, from) => *slot = from,
-                (Some(_), Some(from)) => self.merge_containers(into, kind, from),
+                (Some(_), Some(from)) => self.merge_containers(into, kind, &from),
             }
         }
     }
 
-    fn merge_containers(&mut self, id: Id, kind: Kind, from: Box<Container>) {
+    fn merge_containers(&mut self, id: Id, kind: Kind, from: &Container) {
         let into = self.container(id, kind);
         into.lengths.merge(from.lengths);
         into.keys = into.keys.max(from.keys);

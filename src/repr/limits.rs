@@ -27,22 +27,23 @@ pub(super) struct Limits {
     pub(super) end_items: usize,
     /// The keys kept of a map.
     pub(super) map_keys: usize,
-    /// The budget's limit, within the range in which more memory buys a better repr.
+    /// About as many characters as fit, within the range in which more memory buys a better repr.
     scale: usize,
 }
 
 impl Limits {
     pub(super) fn new(budget: &Budget) -> Self {
         let whole_bytes = budget.max_bytes();
-        let scale = budget.limit().clamp(1_000, 1 << 20);
+        // A token is about four characters, and at most 128 bytes.
+        let scale = budget.limit().max(whole_bytes / 32).clamp(1_000, 1 << 20);
         Self {
             whole_bytes,
             long_text: whole_bytes.max(1024),
             record_text: (scale / 2).min(4096),
-            record_bytes: (scale * 2).min(scale / 2 + 3_000),
+            record_bytes: (scale * 2).min(scale / 2 + 3_000).min(1 << 16),
             inner_items: (scale as u64 / 200).min(100),
             end_items: (scale / 100).min(100),
-            map_keys: scale / 20,
+            map_keys: (scale / 20).min(MAX_KEYS),
             scale,
         }
     }

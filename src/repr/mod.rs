@@ -23,14 +23,17 @@
 mod alarm;
 mod auto;
 mod builder;
+mod choices;
 mod error;
 mod event;
 mod focus;
 mod fold;
+mod gathered;
 mod json;
 mod layout;
 mod limits;
 mod node;
+mod raw;
 mod recorder;
 mod remote;
 mod samples;
@@ -164,6 +167,7 @@ impl Repr {
         pointer: &str,
     ) -> Result<Shown, Error> {
         let (walk, cause) = self.walk(value, Pointer::parse(pointer)?);
+        let cause = cause.filter(|_| !walk.focus.is_found());
         Ok(self.show(Shape { sampled: walk.sampled, ..walk.focus.finish(cause)? }))
     }
 

@@ -1,15 +1,14 @@
 //! Reads any `Serialize` value as the JSON that `serde_json` would write for it.
 
-use alloc::vec::Vec;
 use core::fmt::Display;
 use core::mem;
 
 use serde::Serialize;
-use serde::ser::{self, Error as _};
+use serde::ser;
 
-use super::event::{Kind, Opening, Scalar, Sink, Text};
-use super::json::Reader;
-use super::walk::{Gathered, Halt, Open, Route, Walk};
+use super::event::{Kind, Opening, Scalar, Text};
+use super::raw::read_json_text;
+use super::walk::{Halt, Open, Route, Walk};
 
 /// Values below this depth are not read, which ends a cycle. Options and newtypes count as levels.
 const MAX_LEVELS: u8 = 128;
@@ -344,60 +343,5 @@ impl ser::SerializeMap for Compound<'_> {
 
     fn end(self) -> Result<(), Halt> {
         self.close()
-    }
-}
-
-#[cold]
-fn read_json_text<T: Serialize + ?Sized>(
-    walk: &mut Walk,
-    route: Route,
-    level: u8,
-    text: &T,
-) -> Result<(), Halt> {
-    let key = mem::replace(&mut walk.key, Gathered::new(usize::MAX));
-    let outcome = visit(walk, Route::Key, level, text);
-    let json = mem::replace(&mut walk.key, key).text;
-    outcome?;
-    let mut reader = Reader::new(walk.limits().long_text);
-    let mut relay = Relay { walk, route, open: Vec::new() };
-    reader
-        .push(json.as_bytes(), &mut relay)
-        .and_then(|()| reader.finish(&mut relay))
-        .map_err(Halt::custom)?;
-    Ok(())
-}
-
-/// Sends the pieces of one JSON document along a route.
-struct Relay<'a> {
-    walk: &'a mut Walk,
-    route: Route,
-    open: Vec<Open>,
-}
-
-impl Sink for Relay<'_> {
-    fn item(&mut self) {
-        if let Some(list) = self.open.last_mut() {
-            self.route = self.walk.item(list);
-        }
-    }
-
-    fn key(&mut self, key: Text<'_>) {
-        if let Some(object) = self.open.last_mut() {
-            self.route = self.walk.entry(object, key);
-        }
-    }
-
-    fn scalar(&mut self, scalar: Scalar<Text<'_>>) {
-        self.walk.scalar(self.route, scalar);
-    }
-
-    fn open(&mut self, opening: Opening) {
-        self.open.push(self.walk.open(self.route, opening));
-    }
-
-    fn close(&mut self) {
-        if let Some(open) = self.open.pop() {
-            self.walk.close(&open);
-        }
     }
 }

@@ -121,11 +121,12 @@ impl Stream {
                 let stop = self.reader.finish(&mut *builder)?;
                 builder.finish(stop.map(Cause::CutOff))
             }
-            Target::Part(mut readings) => {
-                let stop = self.reader.finish(&mut *readings)?;
+            Target::Part(readings) => {
                 let [document, lines] = readings.0;
-                let focus = if self.reader.documents() > 1 { lines } else { document };
-                focus.finish(stop.map(Cause::CutOff))?
+                let mut focus = if self.reader.documents() > 1 { lines } else { document };
+                let is_found = focus.is_found();
+                let stop = self.reader.finish(&mut focus)?;
+                focus.finish(stop.filter(|_| !is_found).map(Cause::CutOff))?
             }
         };
         Ok(self.repr.show(shape))

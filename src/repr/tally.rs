@@ -1,14 +1,10 @@
 //! What is known about the scalars at one place: counts, ranges and small enumerations.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
+use super::choices::{Choices, MAX_CHOICE_BYTES, as_choice};
 use super::event::{Clip, Scalar, Text};
 use super::limits::{Allowance, Pool};
-
-/// An enumeration has at most this many values, of at most this many bytes each.
-const MAX_CHOICES: usize = 16;
-pub(super) const MAX_CHOICE_BYTES: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
@@ -64,7 +60,7 @@ pub(super) struct Site<'a> {
 }
 
 impl Site<'_> {
-    fn grant(&mut self, bytes: usize) -> bool {
+    pub(super) fn grant(&mut self, bytes: usize) -> bool {
         self.allowance.grant(Pool::Examples, bytes, *self.depth)
     }
 }
@@ -211,7 +207,13 @@ impl Floats {
 impl Texts {
     #[cold]
     fn new(text: Text<'_>, mut site: Site<'_>) -> Box<Self> {
-        let mut first = Clip::new(text.clip(site.allowance.long_text));
+        // Long texts must leave room for enumerations.
+        let size = if site.allowance.is_tight(Pool::Examples) {
+            4 * MAX_CHOICE_BYTES
+        } else {
+            site.allowance.long_text
+        };
+        let mut first = Clip::new(text.clip(size));
         if !site.grant(first.weight()) {
             first = Clip::new(text.clip(MAX_CHOICE_BYTES));
             site.allowance.reweigh(Pool::Examples, 0, first.weight());
@@ -222,11 +224,6 @@ impl Texts {
             first,
         })
     }
-}
-
-#[cold]
-fn as_choice(text: Text<'_>) -> Option<Clip> {
-    (!text.about.cut && text.head.len() <= MAX_CHOICE_BYTES).then(|| Clip::new(text))
 }
 
 /// How many values there are, with the least and the greatest.
@@ -263,113 +260,6 @@ impl<T: Copy + PartialOrd> Range<T> {
             self.max = other.max;
         }
     }
-}
-
-/// Every distinct value with its count, or nothing once there are too many.
-#[derive(Clone, Debug)]
-pub(super) struct Choices<T>(Option<Vec<(T, u64)>>);
-
-/// A value of an enumeration.
-pub(super) trait Choice: PartialEq {
-    type Borrowed<'a>: Copy;
-
-    fn is(&self, value: Self::Borrowed<'_>) -> bool;
-    fn heap(&self) -> usize;
-}
-
-impl Choice for i128 {
-    type Borrowed<'a> = Self;
-
-    #[inline(always)]
-    fn is(&self, value: Self) -> bool {
-        *self == value
-    }
-
-    fn heap(&self) -> usize {
-        0
-    }
-}
-
-impl Choice for Clip {
-    type Borrowed<'a> = Text<'a>;
-
-    #[inline(always)]
-    fn is(&self, value: Text<'_>) -> bool {
-        self.matches(value)
-    }
-
-    fn heap(&self) -> usize {
-        self.weight()
-    }
-}
-
-impl<T: Choice> Choices<T> {
-    fn new(first: Option<T>, site: Site<'_>) -> Self {
-        let mut choices = Self(Some(Vec::new()));
-        choices.admit(first, site);
-        choices
-    }
-
-    /// The count of a choice, if the values repeat as those of an enumeration do.
-    fn recurring(&self, index: u8) -> Option<u64> {
-        let all = self.all().filter(|all| all.iter().any(|&(_, count)| count > 1))?;
-        Some(all.get(usize::from(index))?.1)
-    }
-
-    pub(super) fn all(&self) -> Option<&[(T, u64)]> {
-        self.0.as_deref()
-    }
-
-    /// Counts a known value, or says that it is new and should be admitted.
-    #[inline(always)]
-    fn count(&mut self, value: T::Borrowed<'_>) -> bool {
-        let Some(choices) = &mut self.0 else {
-            return false;
-        };
-        for (choice, count) in choices {
-            if choice.is(value) {
-                *count += 1;
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Gives the index of a new choice. With no value, or no room, this is no enumeration.
-    #[cold]
-    fn admit(&mut self, value: Option<T>, mut site: Site<'_>) -> Option<u8> {
-        if let (Some(choices), Some(value)) = (&mut self.0, value)
-            && choices.len() < MAX_CHOICES
-            && site.grant(weight(&value))
-        {
-            choices.reserve_exact(1);
-            choices.push((value, 1));
-            return Some(choices.len() as u8 - 1);
-        }
-        site.allowance.reweigh(Pool::Examples, self.weight(), 0);
-        self.0 = None;
-        None
-    }
-
-    fn merge(&mut self, other: Self) {
-        self.0 = self.0.take().zip(other.0).and_then(|(mut choices, others)| {
-            for (value, count) in others {
-                match choices.iter_mut().find(|(choice, _)| *choice == value) {
-                    Some((_, total)) => *total += count,
-                    None => choices.push((value, count)),
-                }
-            }
-            (choices.len() <= MAX_CHOICES).then_some(choices)
-        });
-    }
-
-    fn weight(&self) -> usize {
-        self.0.iter().flatten().map(|(choice, _)| weight(choice)).sum()
-    }
-}
-
-fn weight<T: Choice>(choice: &T) -> usize {
-    size_of::<(T, u64)>() + choice.heap()
 }
 
 #[inline(always)]

@@ -40,7 +40,7 @@ pub(super) fn plain(bytes: &[u8]) -> Option<(Scalar<Text<'_>>, usize)> {
             let size = scaled as f64 / POWERS[end - point - 1];
             if negative { -size } else { size }
         }
-        ..64 => str::from_utf8(spelling).ok()?.parse().ok()?,
+        digits if digits < 64 => str::from_utf8(spelling).ok()?.parse().ok()?,
         _ => return None,
     };
     Some((Scalar::Number(value, Text::counted(spelling, end as u64).raw()), end))

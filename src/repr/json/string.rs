@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::Flaw;
+use crate::repr::choices::MAX_CHOICE_BYTES;
 use crate::repr::error::Syntax;
 use crate::repr::event::{Scalar, Text};
-use crate::repr::tally::MAX_CHOICE_BYTES;
 
 /// The longest escape, `\uXXXX`. The halves of a surrogate pair are read one by one.
 const MAX_UNIT: usize = 6;

@@ -1,8 +1,11 @@
 //! Spends a budget on a shape: keys first, then types and values, then samples.
 
 mod canvas;
-mod containers;
+
 mod excerpt;
+mod lists;
+mod maps;
+mod objects;
 mod records;
 mod scalars;
 
@@ -17,7 +20,7 @@ use super::event::Kind;
 use super::node::{Container, Id, Node};
 use super::schema::Schema;
 use super::shape::{Cause, Shape};
-use super::spell::{self, put};
+use super::spell::{self, put, written};
 use crate::budget::Room;
 
 type Draft = canvas::Draft<Step>;
@@ -228,6 +231,10 @@ impl<'a> Layout<'a> {
     fn container(&self, place: Place, kind: Kind) -> Option<&'a Container> {
         self.node(place).container(kind)
     }
+}
+
+fn label(container: &Container) -> String {
+    written(|out| container.label.iter().for_each(|label| spell::label(out, label.text())))
 }
 
 fn is_container(node: &Node) -> bool {

@@ -3,6 +3,9 @@
 //! The first container at each place collects samples. While it is open, each of its items is
 //! recorded on a tape of its own, and the tape of the item around it waits.
 
+mod bypass;
+mod collect;
+
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,10 +13,10 @@ use core::mem;
 
 use super::alarm::{Role, Severity};
 use super::event::{Clip, Kind, Opening, Scalar, Sink, Text};
-use super::fold::MIN_MAP;
-use super::limits::{KEY_BYTES, Limits, MAX_DEPTH, Pool};
-use super::node::{Id, Origin};
-use super::samples::{Collector, Samples};
+
+use super::limits::{KEY_BYTES, Limits, MAX_DEPTH};
+use super::node::Id;
+use super::samples::Collector;
 use super::schema::{Cursor, Schema};
 use super::shape::{Cause, Shape, Stop};
 use super::spell;
@@ -75,68 +78,11 @@ impl Builder {
         }
     }
 
-    /// The place of the next value, if nothing but the schema needs to see it.
-    pub(super) fn quiet_place(&self) -> Option<Id> {
-        (self.whole.is_none() && !self.taping && !self.is_first_at_place()).then_some(self.at)
-    }
-
-    /// The index up to which the items of the open list are as quiet as the current one.
-    pub(super) fn quiet_until(&self) -> u64 {
-        match self.collectors.last() {
-            Some((collector, _)) if self.top.collects => collector.next_wanted(self.top.cursor.len),
-            _ => u64::MAX,
-        }
-    }
-
-    /// Whether the schema should note in which item of the open list a key first appears.
-    pub(super) fn tracks_origin(&self) -> bool {
-        self.top.collects
-    }
-
-    /// Counts items or entries that did not come through here.
-    pub(super) fn pass(&mut self, count: u64) {
-        if count == 0 {
-            return;
-        }
-        self.end_item();
-        let Cursor { node, kind, len, .. } = &mut self.top.cursor;
-        *len = len.saturating_add(count);
-        if *kind == Kind::Object {
-            let object = self.schema.container(*node, *kind);
-            object.others = object.others.saturating_add(count);
-        }
-        (self.whole, self.top.gapped) = (None, true);
-    }
-
-    /// The place of the items of the open list.
-    pub(super) fn item_place(&self) -> Id {
-        self.top.cursor.next
-    }
-
-    pub(super) fn is_watching(&self) -> bool {
-        self.severity.is_some()
-    }
-
-    /// Takes an item as checked JSON text. Its values must then be tallied.
-    #[inline(always)]
-    pub(super) fn skimmed_item(&mut self, json: &[u8]) {
-        self.item();
-        self.tape.push_json(json);
-    }
-
     /// Counts a scalar that lies inside `depth` containers of a log record.
     #[inline(always)]
     pub(super) fn tally(&mut self, id: Id, scalar: Scalar<Text<'_>>, depth: usize) {
         self.schema.add(id, scalar);
         self.watch(id, scalar, depth);
-    }
-
-    #[inline(always)]
-    pub(super) fn tally_container(&mut self, id: Id, kind: Kind, len: u64, depth: usize) {
-        let container = self.schema.container(id, kind);
-        container.lengths.count += 1;
-        container.close(kind, len);
-        self.watch_container(id, len, depth);
     }
 
     /// Names the type of the container that has just opened.
@@ -232,45 +178,6 @@ impl Builder {
         !shared && self.at != Id::VOID && self.schema[self.at].count() == 0
     }
 
-    /// Hands the item that was being recorded to its collector.
-    #[inline(always)]
-    fn end_item(&mut self) {
-        let (true, 1.., Some((collector, _))) =
-            (self.top.collects, self.tape.len(), self.collectors.last_mut())
-        else {
-            return;
-        };
-        let index = self.top.cursor.len - 1;
-        if !self.schema.news.is_empty()
-            && self.sees_all
-            && index > 0
-            && self.top.cursor.kind == Kind::List
-        {
-            self.tape.develop(&self.limits);
-            collector.add_unusual(index, &self.tape, &self.schema);
-        }
-        if let Some(severity) = self.severity.filter(|&severity| severity > Severity::None) {
-            self.tape.develop(&self.limits);
-            collector.add_failure(index, &self.tape, severity);
-        }
-        collector.add(index, &mut self.tape);
-    }
-
-    #[inline(always)]
-    fn begin_collected_item(&mut self) {
-        self.end_item();
-        let index = self.top.cursor.len;
-        self.schema.news.clear();
-        self.schema.origin = Origin { index, depth: self.outer.len() as u8 };
-        if self.outer.is_empty() && index > 0 {
-            self.severity = Some(Severity::None);
-        }
-        self.taping = self
-            .collectors
-            .last()
-            .is_some_and(|(collector, _)| collector.next_wanted(index) == index);
-    }
-
     /// Notes what a value inside `depth` containers of a log record says about failure.
     #[inline(always)]
     fn watch(&mut self, id: Id, value: Scalar<Text<'_>>, depth: usize) {
@@ -300,49 +207,6 @@ impl Builder {
         }
         if self.top.taped_at > 0 {
             self.record(Token::Close(self.top.cursor.len));
-        }
-    }
-
-    #[inline(never)]
-    fn start_collector(&mut self, opening: Opening) {
-        self.collectors.push((Collector::new(opening, &self.limits), mem::take(&mut self.tape)));
-    }
-
-    #[inline(never)]
-    fn finish_collector(&mut self) {
-        self.end_item();
-        let Some((collector, waiting)) = self.collectors.pop() else {
-            return;
-        };
-        let (samples, Frame { cursor, taped_at, single, .. }) =
-            (collector.finish(&self.schema, &self.limits), self.top);
-        self.tape = waiting;
-        for record in &samples.head {
-            if taped_at > 0 && self.tape.has_room(cursor.kind, record.index, taped_at, &self.limits)
-            {
-                self.tape.copy(&mut record.tape.play(), taped_at, &self.limits);
-            }
-        }
-        if single {
-            self.store(samples, cursor);
-        }
-    }
-
-    fn store(&mut self, mut samples: Samples, cursor: Cursor) {
-        let (depth, allowance) = (self.schema[cursor.node].depth, &mut self.schema.allowance);
-        if cursor.kind == Kind::Object {
-            // Most objects are not maps, and will have no use for samples.
-            if cursor.len < MIN_MAP as u64 || allowance.is_tight(Pool::Records) && depth > 2 {
-                return;
-            }
-            samples.trim(self.limits.map_keys);
-        }
-        let granted = [usize::MAX, 3, 1].into_iter().any(|items| {
-            samples.trim(items);
-            allowance.grant(Pool::Records, samples.weight(), depth)
-        });
-        if granted || depth <= 1 {
-            self.schema.container(cursor.node, cursor.kind).samples = Some(Box::new(samples));
         }
     }
 }
