@@ -9,11 +9,11 @@ use super::tape::{Player, Tape, Token};
 
 impl Tape {
     /// Whether this takes the item at `index` of a container that lies `depth` deep in it, from 1.
-    /// Deep ones stop at half its size, which leaves room for the keys that follow them.
+    /// Deeper ones stop sooner, which leaves room for the keys that follow them.
     #[inline(always)]
     pub(super) fn has_room(&self, kind: Kind, index: u64, depth: u8, limits: &Limits) -> bool {
         (kind == Kind::Object || index < limits.inner_items)
-            && self.len() < limits.record_bytes >> u8::from(depth > 1)
+            && self.len() * 4 < limits.record_bytes * (5 - usize::from(depth.min(3)))
     }
 
     /// Records one item from another tape, as if it were being read inside `depth` containers.

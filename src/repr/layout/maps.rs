@@ -12,7 +12,7 @@ use crate::repr::spell::{self, Count, put, written};
 impl Layout<'_> {
     /// Writes the keys that have no field of their own as one, with all their values merged.
     pub(super) fn other_keys(&self, draft: &mut Draft, parent: Place, object: &Container) {
-        let indent = parent.indent + u8::from(self.has_lines(parent, object));
+        let indent = self.inner_indent(parent, object);
         let examples = parent.examples && !object.unordered && !self.shows_ends(parent, object);
         // A map's level is not one of keys to read, so its values wait less than a field's.
         let rank = parent.rank.saturating_sub(after::INNER_KEYS - 1);

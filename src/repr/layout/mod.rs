@@ -206,7 +206,6 @@ impl<'a> Layout<'a> {
         }
         let place = Place { single: place.single && node.count() == 1, ..place };
 
-        let types = counts.iter().filter(|&&count| count > 0).count();
         let mut written = 0;
         // A list comes last, since `of` takes all that follows it.
         for (index, count) in [3, 4, 2, 1, 6, 0, 5].map(|index| (index, counts[index])) {
@@ -215,7 +214,8 @@ impl<'a> Layout<'a> {
             }
             draft.push(if written > 0 { " | " } else { "" });
             written += 1;
-            let count = (types > 1).then_some(count);
+            // A type that most values have is all the rest.
+            let count = Some(count).filter(|&count| count <= node.count() / 2);
             match index {
                 5 => self.list(draft, place, count),
                 6 => self.object(draft, place, count),
@@ -241,7 +241,7 @@ fn is_container(node: &Node) -> bool {
     node.list.is_some() || node.object.is_some()
 }
 
-/// Leaves a hole for how many values have the type that was just written, if there are others.
+/// Leaves a hole for how many values have the type that was just written, if that is worth saying.
 fn count_hole(draft: &mut Draft, place: Place, count: Option<u64>) {
     if let Some(count) = count {
         draft.hole("", place.rank + after::COUNTS, Step::Count(count));

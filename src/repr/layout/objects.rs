@@ -124,7 +124,16 @@ impl Layout<'_> {
         (format!("{{\n {margin}"), format!("\n {margin}"), format!("\n{margin}}}"))
     }
 
-    pub(super) fn has_lines(&self, place: Place, object: &Container) -> bool {
+    /// Nothing gets lines of its own in the middle of a line that lists several keys.
+    pub(super) fn inner_indent(&self, place: Place, object: &Container) -> u8 {
+        match self.has_lines(place, object) {
+            true => place.indent + 1,
+            false if object.fields.len() > 1 => u8::MAX,
+            false => place.indent,
+        }
+    }
+
+    fn has_lines(&self, place: Place, object: &Container) -> bool {
         let levels = match self.room.size {
             ..2_000 => 1,
             2_000..6_000 => 2,
@@ -149,7 +158,7 @@ impl Layout<'_> {
         // What few objects have waits a little, unless it is what went wrong.
         let delay: Rank =
             if is_error { 0 } else { (objects / count.max(1)).max(1).ilog2().div_ceil(2).min(3) };
-        let indent = parent.indent + u8::from(self.has_lines(parent, object));
+        let indent = self.inner_indent(parent, object);
         let place =
             Place { id, rank: parent.rank + delay, level: parent.level + 1, indent, ..parent };
         let stands_out = stands_out(node, object, few_are_rare);

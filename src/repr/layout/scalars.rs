@@ -51,7 +51,7 @@ impl Type {
 }
 
 impl Layout<'_> {
-    /// Writes one of the types at a place. `count` is given if there are others.
+    /// Writes one of the types at a place. `count` is given unless most values have it.
     pub(super) fn scalar_type(
         &self,
         draft: &mut Draft,
@@ -77,7 +77,7 @@ impl Layout<'_> {
         let after = match of {
             Type::String if !choices.is_empty() && node.role.tells_kind() => after::KINDS,
             Type::String if choices.len() > 1 && width < 100 => after::TYPES + 4,
-            _ => after::RANGES + (width / 16) as Rank,
+            _ => after::RANGES + (width / 40) as Rank,
         };
         draft.hole(of.name(&node.tally), place.rank + after, Step::Scalars(place, of, count));
     }
@@ -173,10 +173,10 @@ fn choices(tally: &Tally, of: Type) -> Vec<(String, u64)> {
         (Type::Number, Some(ints), None) => {
             // A range says it better for more than a few, or for consecutive ones.
             let span = ints.range.max.abs_diff(ints.range.min);
-            let few = ints
-                .choices
-                .all()
-                .filter(|all| all.len() <= 2 || all.len() <= 6 && span >= all.len() as u128);
+            let few = ints.choices.all().filter(|all| {
+                all.len() <= 2
+                    || all.len() <= 6 && span >= all.len() as u128 && ints.range.count >= 30
+            });
             few.into_iter()
                 .flatten()
                 .map(|&(value, count)| spelled(Scalar::Int(value), count))
