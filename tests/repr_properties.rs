@@ -159,6 +159,14 @@ proptest! {
         prop_assert_eq!(repr.value_at(&value, &missing), repr.json_at(value.to_string(), &missing));
     }
 
+        #[test]
+    fn the_range_of_decimals_is_exact(numbers in vec("-?(0|[1-9][0-9]{0,3})\\.[0-9]{1,20}", 200..400)) {
+        let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap() + 0.0);
+        let range = format!("float {:?}..{:?}", values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+        let shown = Repr::new(Budget::bytes(200)).json(format!("[[{}]]", numbers.join("],["))).unwrap();
+        prop_assert!(shown.text.contains(&range), "{range}: {shown}");
+    }
+
     #[test]
     fn counts_and_ranges_are_true(rows in vec((any::<i32>(), any::<Option<bool>>()), 300..900)) {
         let row = |&(n, flag): &(i32, Option<bool>)| flag.map_or(json!({"n": n}), |flag| json!({"n": n, "flag": flag}));

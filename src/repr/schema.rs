@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 use super::alarm::Role;
-use super::event::{Clip, Kind, Opening, Scalar, Text, hash};
+use super::event::{Clip, Kind, Opening, Scalar, Text};
 use super::fold::looks_like_data;
 use super::limits::{Allowance, KEY_BYTES, Limits, MAX_DEPTH, MAX_KEYS, Pool};
 use super::node::{Container, Id, Keys, Node, Origin};
@@ -149,7 +149,7 @@ impl Schema {
     pub(super) fn find(&self, object: Id, key: Text<'_>) -> Option<Id> {
         let fields =
             &self[object].object.as_ref().filter(|object| !object.fields.is_empty())?.fields;
-        let wanted = hash(0, key.head);
+        let wanted = key_hash(key.head);
         let from = fields.partition_point(|&(hash, _)| hash < wanted);
         let alike = fields[from..].iter().take_while(|&&(hash, _)| hash == wanted);
         alike.map(|&(_, id)| id).find(|&id| self[id].key.matches(key))
@@ -176,7 +176,7 @@ impl Schema {
     }
 
     pub(super) fn attach(&mut self, object: Id, field: Id) {
-        let new = hash(0, self[field].key.text().head);
+        let new = key_hash(self[field].key.bytes());
         let fields = &mut self.container(object, Kind::Object).fields;
         fields.insert(fields.partition_point(|&(hash, _)| hash < new), (new, field));
     }
@@ -269,6 +269,14 @@ impl Schema {
         }
         fields
     }
+}
+
+fn key_hash(key: &[u8]) -> u32 {
+    let (words, rest) = key.as_chunks();
+    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let mix =
+        |state: u64, word: u64| (state.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (mix(words.iter().map(|&word| u64::from_le_bytes(word)).fold(0, mix), last) >> 32) as u32
 }
 
 pub(super) fn name_weight(name: &Clip) -> usize {

@@ -223,7 +223,7 @@ impl Reader {
                 at + text.len() + 2
             }
             b'-' | b'0'..=b'9' => {
-                let Some((number, len)) = number::plain(&chunk[at..]) else {
+                let Some((number, len)) = number::plain(&chunk[at..], |_| false) else {
                     self.number.begin();
                     self.token = Token::Number;
                     return self.resume(chunk, at, sink);

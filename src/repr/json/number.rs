@@ -6,57 +6,81 @@ use super::Flaw;
 use crate::repr::error::Syntax;
 use crate::repr::event::{Scalar, Text};
 
-/// A double holds any number of this many digits exactly, and the powers of ten to divide it by.
+/// A double holds any number of this many digits exactly.
 const EXACT_DIGITS: usize = 15;
-const POWERS: [f64; EXACT_DIGITS] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 /// A `u64` holds any number of this many digits.
 const WORD_DIGITS: usize = 19;
 
-/// The number that starts `bytes` and its length, if it ends there, is short and has
-/// no exponent.
+/// All are exact as doubles.
+const POWERS: [f64; WORD_DIGITS] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18,
+];
+
+/// The number that starts `bytes` and its length, if it ends there, is short and has no exponent.
+///
+/// Rounding many digits correctly is slow. `is_near_enough` may accept a value whose last few bits
+/// are wrong.
 #[inline(always)]
-pub(super) fn plain(bytes: &[u8]) -> Option<(Scalar<Text<'_>>, usize)> {
+pub(super) fn plain(
+    bytes: &[u8],
+    is_near_enough: impl FnOnce(f64) -> bool,
+) -> Option<(Scalar<Text<'_>>, usize)> {
     let negative = bytes[0] == b'-';
     let start = usize::from(negative);
     let (whole, point) = digits(bytes, start, 0)?;
-    if point - start > WORD_DIGITS || (bytes[start] == b'0' && point - start > 1) {
+    if point == start || point - start > WORD_DIGITS || (bytes[start] == b'0' && point - start > 1)
+    {
         return None;
     }
     if bytes[point] != b'.' {
-        if negative && whole == 0 {
-            return None;
-        }
-        return Some((
-            Scalar::Int(if negative { -i128::from(whole) } else { whole.into() }),
-            point,
-        ));
+        let int = if negative { -i128::from(whole) } else { whole.into() };
+        return (!negative || whole > 0).then_some((Scalar::Int(int), point));
     }
-    let (scaled, end) = digits(bytes, point + 1, whole)?;
-    let spelling = &bytes[..end];
-    let value = match end - start - 1 {
-        ..=EXACT_DIGITS => {
-            let size = scaled as f64 / POWERS[end - point - 1];
-            if negative { -size } else { size }
-        }
-        digits if digits < 64 => str::from_utf8(spelling).ok()?.parse().ok()?,
+    let (scaled, end) = fraction(bytes, point + 1, whole)?;
+    let (spelling, count) = (&bytes[..end], end - start - 1);
+    let near = POWERS
+        .get(end - point - 1)
+        .map(|power| scaled as f64 / if negative { -power } else { *power });
+    let value = match near {
+        Some(near) if count <= EXACT_DIGITS || count <= WORD_DIGITS && is_near_enough(near) => near,
+        _ if count < 64 => str::from_utf8(spelling).ok()?.parse().ok()?,
         _ => return None,
     };
     Some((Scalar::Number(value, Text::counted(spelling, end as u64).raw()), end))
 }
 
-/// Appends the digits at `start` to `value`, if there are some and no exponent follows them.
+/// As [`digits`], but there must be some, and they are likely to be many.
 #[inline(always)]
-fn digits(bytes: &[u8], start: usize, mut value: u64) -> Option<(u64, usize)> {
+fn fraction(bytes: &[u8], start: usize, mut value: u64) -> Option<(u64, usize)> {
+    const ONES: u64 = u64::MAX / 255;
     let mut at = start;
+    while let Some(&eight) = bytes[at..].first_chunk() {
+        let word = u64::from_le_bytes(eight) ^ (ONES * u64::from(b'0'));
+        // A byte over 9 has its top bit set, or gets it here.
+        if (word | word.wrapping_add(ONES * 0x76)) & (ONES * 0x80) != 0 {
+            break;
+        }
+        // Neighbours are joined three times over: digits, pairs, then fours.
+        let pairs = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        let all = (fours & 0xFFFF) * 10_000 + (fours >> 32);
+        (value, at) = (value.wrapping_mul(100_000_000).wrapping_add(all), at + 8);
+    }
+    digits(bytes, at, value).filter(|&(_, end)| end > start)
+}
+
+/// Appends the digits at `at` to `value` and gives their end, unless an exponent follows them.
+#[inline(always)]
+fn digits(bytes: &[u8], mut at: usize, mut value: u64) -> Option<(u64, usize)> {
     loop {
         match *bytes.get(at)? {
             byte @ b'0'..=b'9' => {
                 value = value.wrapping_mul(10).wrapping_add(u64::from(byte - b'0'))
             }
             b'e' | b'E' => return None,
-            _ => return (at > start).then_some((value, at)),
+            _ => return Some((value, at)),
         }
         at += 1;
     }

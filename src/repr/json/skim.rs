@@ -159,7 +159,8 @@ impl Check<'_> {
                 }
                 None => self.decode(id, at + 1)?,
             },
-            b'-' | b'0'..=b'9' => match number::plain(rest) {
+            b'-' | b'0'..=b'9' => match number::plain(rest, |near| self.is_well_in_range(id, near))
+            {
                 Some((Scalar::Int(value), len)) => (Seen::Int(value), at + len),
                 Some((Scalar::Number(value, _), len)) => {
                     (Seen::Number(value, Span::new(at, at + len)), at + len)
@@ -249,6 +250,15 @@ impl Check<'_> {
         }
         let key = string::plain(rest)?;
         Some((self.schema.find(object, Text::counted(key, key.len() as u64))?, at + key.len() + 2))
+    }
+
+    /// Such a number changes nothing but a count.
+    #[inline(always)]
+    fn is_well_in_range(&self, id: Id, near: f64) -> bool {
+        let margin = near.abs() * 1e-12;
+        self.schema[id].tally.floats.as_ref().is_some_and(|floats| {
+            floats.range.min < near - margin && near + margin < floats.range.max
+        })
     }
 
     /// The next byte that is not white space, and its offset.
