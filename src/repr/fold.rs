@@ -8,7 +8,7 @@ use super::node::{Container, Id, Keys, Node};
 use super::schema::{Schema, name_weight};
 
 /// An object with fewer keys is never taken for a map.
-pub(super) const MIN_MAP: usize = 4;
+pub(super) const MIN_MAP: usize = 3;
 
 /// No one names this many fields that all hold the same type.
 const MANY: usize = 128;
@@ -231,7 +231,8 @@ impl<'a> Evidence<'a> {
         // A key is shared if three objects have it, or one in twenty of many.
         let shared =
             hashes.chunk_by(u32::eq).map(<[u32]>::len).filter(|&uses| uses >= 3.max(count / 20));
-        shared.sum::<usize>() * 2 > hashes.len()
+        // Three small objects, such as `min`, `max` and `mean`, are better told apart.
+        shared.sum::<usize>() * 2 > hashes.len() && (count > MIN_MAP || hashes.len() >= 15)
     }
 
     fn was_sampled(&self) -> bool {

@@ -43,8 +43,19 @@ struct Row {
 fn main() -> Result<(), Box<dyn Error>> {
     let numbers: Vec<u64> = (0..1_000_000).collect();
     let orders: Vec<Order> = numbers.iter().map(|&id| order(id)).collect();
-    let rows: Vec<Row> = orders.iter().map(|order| Row { id: order.id, name: order.name.clone(), score: order.score, active: order.active }).collect();
-    println!("a million integers: {} characters", Repr::default().value(&numbers).text.chars().count());
+    let rows: Vec<Row> = orders
+        .iter()
+        .map(|order| Row {
+            id: order.id,
+            name: order.name.clone(),
+            score: order.score,
+            active: order.active,
+        })
+        .collect();
+    println!(
+        "a million integers: {} characters",
+        Repr::default().value(&numbers).text.chars().count()
+    );
 
     println!("\nvalue: to_string and a cut; every item; sampling 1,000");
     value("a million orders", &orders);
@@ -66,14 +77,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let chunk = serde_json::to_string(&some[..5_000])?;
     let chunk = format!("{},", &chunk[1..chunk.len() - 1]);
-    let heap = peak_heap(|| stream(std::iter::once(&b"["[..]).chain(std::iter::repeat_n(chunk.as_bytes(), (1 << 30) / chunk.len()))));
+    let heap = peak_heap(|| {
+        stream(
+            std::iter::once(&b"["[..])
+                .chain(std::iter::repeat_n(chunk.as_bytes(), (1 << 30) / chunk.len())),
+        )
+    });
     println!("\n1 GB of orders: {} KB of heap", heap / 1000);
     Ok(())
 }
 
 fn order(id: u64) -> Order {
     // Mixed bits, so that the processor cannot learn which value comes next.
-    let mixed = (id.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 29 ^ id).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed =
+        (id.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 29 ^ id).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let pick = |shift: u32, among: u64| ((mixed >> shift) % among) as usize;
     Order {
         id,
@@ -84,24 +101,38 @@ fn order(id: u64) -> Order {
         active: pick(58, 2) == 0,
         coupon: (pick(50, 10) == 0).then(|| pick(10, 9_000) as u32),
         tags: ["new", "gift", "priority"][..pick(46, 4)].to_vec(),
-        address: Address { city: ["Lisbon", "Osaka", "Nairobi", "Quito", "Tartu"][pick(40, 5)], zip: pick(24, 99_999) as u32 },
+        address: Address {
+            city: ["Lisbon", "Osaka", "Nairobi", "Quito", "Tartu"][pick(40, 5)],
+            zip: pick(24, 99_999) as u32,
+        },
     }
 }
 
 fn value(name: &str, value: &impl Serialize) {
     let (repr, sampling) = (Repr::default(), Repr::default().sampling(1_000));
     let [peer, all, some] = race([
-        &mut || _ = black_box(serde_json::to_string(value).map(|json| json.chars().take(1_000).collect::<String>())),
+        &mut || {
+            _ = black_box(
+                serde_json::to_string(value)
+                    .map(|json| json.chars().take(1_000).collect::<String>()),
+            )
+        },
         &mut || _ = black_box(repr.value(value)),
         &mut || _ = black_box(sampling.value(value)),
     ]);
     let heap = peak_heap(|| repr.value(value)) / 1000;
-    println!("{name:28} {:7.2} ms; {}, {heap} KB; {}", millis(peer), beside(all, peer), beside(some, peer));
+    println!(
+        "{name:28} {:7.2} ms; {}, {heap} KB; {}",
+        millis(peer),
+        beside(all, peer),
+        beside(some, peer)
+    );
 }
 
 fn json(name: &str, json: &[u8]) {
     let is_lines = Repr::default().json(json).is_ok_and(|shown| shown.text.contains("]\nlines("));
-    let input = || if is_lines { InputKind::Jsonl(json.to_vec()) } else { InputKind::Json(json.to_vec()) };
+    let input =
+        || if is_lines { InputKind::Jsonl(json.to_vec()) } else { InputKind::Json(json.to_vec()) };
     // `headson` takes its input by value. The copy is timed apart and not held against it.
     let [peer, copy, ours] = race([
         &mut || _ = black_box(repr_peer::headson(input(), 1_000)),
@@ -112,7 +143,11 @@ fn json(name: &str, json: &[u8]) {
     let peer_heap = peak_heap(|| repr_peer::headson(input(), 1_000)) / 1_000_000;
     let heap = peak_heap(|| stream(json.chunks(1 << 16))) / 1000;
     let size = json.len() as f64 / 1e6;
-    println!("{name:20} {size:4.1} MB {:7.2} ms, {peer_heap} MB; {}, {heap} KB", millis(peer), beside(ours, peer));
+    println!(
+        "{name:20} {size:4.1} MB {:7.2} ms, {peer_heap} MB; {}, {heap} KB",
+        millis(peer),
+        beside(ours, peer)
+    );
 }
 
 fn stream<'a>(chunks: impl Iterator<Item = &'a [u8]>) -> Option<String> {

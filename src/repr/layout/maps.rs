@@ -9,6 +9,9 @@ use crate::repr::fold::looks_like_data;
 use crate::repr::node::{Container, Id};
 use crate::repr::spell::{self, Count, put, written};
 
+/// The keys of a map of records come before types if there are no more than this.
+const SMALL_MAP: u64 = 20;
+
 impl Layout<'_> {
     /// Writes the keys that have no field of their own as one, with all their values merged.
     pub(super) fn other_keys(&self, draft: &mut Draft, parent: Place, object: &Container) {
@@ -67,7 +70,9 @@ impl Layout<'_> {
             } else {
                 1 + self.usual_keys(object.rest, object.others)
             };
-            let rank = rank + (draft.text.len() / 2 / keys).max(1) as Rank;
+            let is_small = place.single && object.others <= SMALL_MAP && keys > 1;
+            let rank =
+                rank + if is_small { 1 } else { (draft.text.len() / 2 / keys).max(1) as Rank };
             draft.hole(", …", rank, Step::Name(place, index + 1, rank));
         }
     }

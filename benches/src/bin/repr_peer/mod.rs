@@ -1,8 +1,8 @@
 //! `headson`, set up as its command line sets it up for a budget in characters.
 
 use headson::{
-    ArraySamplerStrategy, Budget, BudgetKind, Budgets, ColorMode, GrepConfig, InputKind, OutputTemplate,
-    PriorityConfig, RenderConfig, Style,
+    ArraySamplerStrategy, Budget, BudgetKind, Budgets, ColorMode, GrepConfig, InputKind,
+    OutputTemplate, PriorityConfig, RenderConfig, Style,
 };
 
 /// Its preview with no white space, which is the densest that it offers.
@@ -24,8 +24,10 @@ pub fn headson(input: InputKind, chars: usize) -> Result<String, String> {
         count_fileset_headers_in_budgets: false,
         grep_highlight: None,
     };
-    let priority = PriorityConfig::for_budget(500, chars, false, ArraySamplerStrategy::Default, false);
-    let budgets = Budgets { global: Some(Budget { kind: BudgetKind::Chars, cap: chars }), per_slot: None };
+    let priority =
+        PriorityConfig::for_budget(500, chars, false, ArraySamplerStrategy::Default, false);
+    let budgets =
+        Budgets { global: Some(Budget { kind: BudgetKind::Chars, cap: chars }), per_slot: None };
     let output = headson::headson(input, &render, &priority, &GrepConfig::default(), budgets);
     output.map(|output| output.text).map_err(|error| error.to_string())
 }
