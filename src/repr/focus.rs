@@ -120,6 +120,11 @@ impl Focus {
         self.state == State::Found
     }
 
+    /// Whether the next item has nothing to do with the part.
+    pub(super) fn ignores_item(&self) -> bool {
+        !self.wants_value() && !self.is_on_the_way()
+    }
+
     /// Whether the next value belongs to the part or holds it.
     pub(super) fn wants_value(&self) -> bool {
         matches!(self.state, State::Inside | State::Entering)
@@ -201,6 +206,11 @@ impl Focus {
 }
 
 impl Sink for Focus {
+    #[inline(always)]
+    fn steady(&mut self) -> Option<&mut Builder> {
+        self.is_inside().then(|| self.builder.steady())?
+    }
+
     fn item(&mut self) {
         if self.is_inside() {
             self.builder.item();

@@ -41,7 +41,8 @@ impl Tape {
         let mut all =
             Recorder { tape: Tape::default(), lens: Vec::new(), text_size: limits.record_text };
         // The skimmer has checked the text.
-        let _ = Reader::new(limits.long_text).push(json, &mut all);
+        let mut reader = Reader::new(limits.long_text);
+        let _ = reader.push(json, &mut all).and_then(|()| reader.finish(&mut all));
         *self = Self::default();
         self.copy(&mut all.tape.play(), 0, limits);
     }

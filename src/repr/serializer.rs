@@ -133,6 +133,23 @@ impl<'a> ser::Serializer for Serializer<'a> {
         self.walk.display(self.route, &value)
     }
 
+    /// A sample jumps over the items that it leaves out, which for a slice takes no time.
+    #[inline(always)]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Halt> {
+        let mut items = items.into_iter();
+        let (least, most) = items.size_hint();
+        let mut list = self.serialize_seq(most.filter(|&most| most == least))?;
+        if list.open.is_sampled() {
+            while let Some(item) = items.nth(list.walk.skip(&mut list.open, least as u64) as usize)
+            {
+                list.item(&item)?;
+            }
+        } else {
+            items.try_for_each(|item| list.item(&item))?;
+        }
+        list.close()
+    }
+
     fn serialize_bytes(self, value: &[u8]) -> Result<(), Halt> {
         self.collect_seq(value)
     }

@@ -139,6 +139,11 @@ impl Stream {
 }
 
 impl Sink for Readings {
+    fn steady(&mut self) -> Option<&mut Builder> {
+        let idle = self.0.iter().position(Focus::ignores_item)?;
+        self.0[1 - idle].steady()
+    }
+
     fn item(&mut self) {
         self.0.iter_mut().for_each(Focus::item);
     }

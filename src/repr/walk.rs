@@ -208,6 +208,18 @@ impl Walk {
         Route::Schema(list.cursor.next)
     }
 
+    /// Counts the next items of a list that its sample leaves out, and says how many they are.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, list: &mut Open, len: u64) -> u64 {
+        let is_quiet = matches!(list.route, Route::Schema(_));
+        let until = list.pick.min(if is_quiet { len } else { list.quiet_until.min(len) });
+        let count = until.saturating_sub(list.cursor.len).min(self.fuel);
+        list.cursor.len += count;
+        self.fuel -= count;
+        self.passed += if is_quiet { 0 } else { count };
+        count
+    }
+
     #[inline(never)]
     fn slow_item(&mut self, route: Route) -> Route {
         if route != Route::Builder {
@@ -268,6 +280,10 @@ impl Walk {
 }
 
 impl Open {
+    pub(super) fn is_sampled(&self) -> bool {
+        self.stride > 0
+    }
+
     pub(super) fn detached(route: Route) -> Self {
         Self {
             route,

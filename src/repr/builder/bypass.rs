@@ -52,7 +52,32 @@ impl Builder {
     #[inline(always)]
     pub(in crate::repr) fn skimmed_item(&mut self, json: &[u8]) {
         self.item();
-        self.tape.push_json(json);
+        if self.taping {
+            self.tape.push_json(json);
+        }
+    }
+
+    /// How many of a batch's last items must be taken one by one, since the list may end there.
+    pub(in crate::repr) fn tail_items(&self) -> usize {
+        if self.top.collects { self.limits.end_items } else { 1 }
+    }
+
+    /// Prepares for items whose values are tallied first, and which are kept only if unusual.
+    #[inline(always)]
+    pub(in crate::repr) fn begin_batch(&mut self, items: usize) {
+        if items > 0 && self.top.collects {
+            self.end_item();
+            self.schema.news.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::repr) fn end_batch_item(&mut self, json: &[u8]) {
+        self.top.cursor.len += 1;
+        if self.top.collects && !self.schema.news.is_empty() {
+            self.tape.push_json(json);
+            self.begin_batch(1);
+        }
     }
 
     #[inline(always)]

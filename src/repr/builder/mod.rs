@@ -78,7 +78,7 @@ impl Builder {
         }
     }
 
-    /// Counts a scalar that lies inside `depth` containers of a log record.
+    /// Counts a scalar that lies `depth` containers inside the current value.
     #[inline(always)]
     pub(super) fn tally(&mut self, id: Id, scalar: Scalar<Text<'_>>, depth: usize) {
         self.schema.add(id, scalar);
@@ -178,13 +178,13 @@ impl Builder {
         !shared && self.at != Id::VOID && self.schema[self.at].count() == 0
     }
 
-    /// Notes what a value inside `depth` containers of a log record says about failure.
+    /// Notes what a value says about the failure of the log record that it lies in.
     #[inline(always)]
     fn watch(&mut self, id: Id, value: Scalar<Text<'_>>, depth: usize) {
         if let Some(severity) = &mut self.severity
             && let role = self.schema[id].role
             && role != Role::Plain
-            && depth <= 2
+            && let depth @ ..=2 = self.outer.len() + depth
         {
             // A level further in is more likely that of some step than that of the record.
             let most = if depth == 1 { Severity::Fatal } else { Severity::Field };
@@ -215,8 +215,9 @@ impl Sink for Builder {
     #[inline(always)]
     fn steady(&mut self) -> Option<&mut Builder> {
         // The head is played as soon as it is recorded, and the item before this one may still join it.
-        let is_past_head = self.top.collects && self.top.cursor.len > self.limits.end_items as u64;
-        (is_past_head && self.whole.is_none()).then_some(self)
+        let is_past_head = self.top.cursor.len > self.limits.end_items as u64;
+        let is_steady = is_past_head && (self.top.collects || !self.tapes_next(Kind::List));
+        (is_steady && self.whole.is_none()).then_some(self)
     }
 
     #[inline(always)]
@@ -250,7 +251,7 @@ impl Sink for Builder {
     #[inline(always)]
     fn scalar(&mut self, scalar: Scalar<Text<'_>>) {
         self.write_whole(|whole| whole.scalar(scalar));
-        self.tally(self.at, scalar, self.outer.len());
+        self.tally(self.at, scalar, 0);
         if self.taping {
             self.record(Token::Scalar(scalar));
         }
@@ -305,7 +306,7 @@ impl Sink for Builder {
             let closed = mem::replace(&mut self.top, parent).cursor;
             self.outer.pop();
             self.at = closed.node;
-            self.watch_container(closed.node, closed.len, self.outer.len());
+            self.watch_container(closed.node, closed.len, 0);
         }
     }
 }

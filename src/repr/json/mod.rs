@@ -153,12 +153,12 @@ impl Reader {
     #[inline(always)]
     fn item(&mut self, chunk: &[u8], at: usize, sink: &mut impl Sink) -> Result<usize, Flaw> {
         if self.expect != Expect::Member {
-            let opens = matches!(chunk[at], b'[' | b'{');
-            if self.expect == Expect::Document {
+            let (opens, in_list) = (matches!(chunk[at], b'[' | b'{'), self.nesting.depth > 0);
+            if !in_list {
                 self.structured |= self.documents == 0 && opens;
                 self.documents += 1;
             }
-            if opens
+            if (opens || in_list)
                 && let Some(end) = sink.steady().and_then(|builder| self.skim(builder, chunk, at))
             {
                 return Ok(end);
@@ -170,14 +170,15 @@ impl Reader {
 
     #[inline(never)]
     fn skim(&mut self, builder: &mut Builder, chunk: &[u8], at: usize) -> Option<usize> {
-        let record =
-            self.skimmer.skim(builder, &chunk[at..], &mut self.string, &mut self.number)?;
-        if record.lines > 0 {
-            self.line += record.lines;
-            self.line_offset = self.offset + (at + record.line_start) as u64;
+        let (bytes, in_list) = (&chunk[at..], self.nesting.depth > 0);
+        let read =
+            self.skimmer.skim(builder, bytes, in_list, &mut self.string, &mut self.number)?;
+        if read.lines > 0 {
+            self.line += read.lines;
+            self.line_offset = self.offset + (at + read.line_start) as u64;
         }
         self.end_value();
-        Some(at + record.len)
+        Some(at + read.len)
     }
 
     #[inline(always)]

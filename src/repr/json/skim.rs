@@ -1,8 +1,8 @@
-//! Reads a record that is like the ones before it straight into the schema.
+//! Reads items that are like the ones before them straight into the schema.
 //!
-//! The record is first checked and its values noted, with no effect on anything. Only if it is
-//! valid, lies within the chunk and needs no new place are the notes applied. Any other record is
-//! left to the reader, so which of the two reads one never shows in the result.
+//! An item is first checked and its values noted, with no effect on anything. Only if it is valid,
+//! lies within the chunk and needs no new place are the notes applied. Any other item is left to
+//! the reader, so which of the two reads one never shows in the result.
 
 use alloc::vec::Vec;
 
@@ -14,17 +14,21 @@ use crate::repr::event::{About, Kind, Scalar, Text, same};
 use crate::repr::node::{Id, Node};
 use crate::repr::schema::Schema;
 
-/// A record is kept as text until it is known to be wanted, so this bounds that memory.
+/// An item is kept as text until it is known to be wanted, so this bounds that memory.
 const MAX_BYTES: usize = 8 << 10;
+
+/// A batch takes no more items once it has this many notes.
+const BATCH_NOTES: usize = 1024;
 
 /// The bytes kept of a string that had to be decoded: enough for an enumeration or an alarm.
 const DECODED_BYTES: usize = 128;
 
-/// The most records to pass over after several in a row could not be skimmed.
+/// The most items to pass over after several in a row could not be skimmed.
 const MAX_PAUSE: u32 = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Skimmer {
+    items: Vec<Item>,
     notes: Vec<Note>,
     decoded: Vec<u8>,
     pause: u32,
@@ -32,9 +36,16 @@ pub(super) struct Skimmer {
 }
 
 #[derive(Clone, Copy, Debug)]
+struct Item {
+    json: Span,
+    /// Where its notes end.
+    notes: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
 struct Note {
     id: Id,
-    /// The containers of the record that lie around the value.
+    /// The containers of the item that lie around the value.
     depth: u8,
     seen: Seen,
 }
@@ -65,7 +76,8 @@ impl Span {
     }
 }
 
-/// A record that was skimmed.
+/// What was skimmed.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Skimmed {
     pub(super) len: usize,
     /// The line feeds in it, and the offset after the last.
@@ -74,11 +86,13 @@ pub(super) struct Skimmed {
 }
 
 impl Skimmer {
-    /// Reads the list or object that starts `bytes` as the builder's next item, if it can.
+    /// Reads the builder's next items from the start of `bytes`, if it can. Only in a list does it
+    /// go on past a comma.
     pub(super) fn skim(
         &mut self,
         builder: &mut Builder,
         bytes: &[u8],
+        in_list: bool,
         string: &mut StringReader,
         number: &mut NumberReader,
     ) -> Option<Skimmed> {
@@ -86,33 +100,50 @@ impl Skimmer {
             self.pause -= 1;
             return None;
         }
+        self.items.clear();
         self.notes.clear();
         self.decoded.clear();
-        let bytes = &bytes[..bytes.len().min(MAX_BYTES)];
-        let mut check = Check {
+        let check = Check {
             schema: &builder.schema,
             watching: builder.is_watching(),
             bytes,
             skimmer: self,
             string,
             number,
-            lines: 0,
-            line_start: 0,
+            read: Skimmed::default(),
         };
-        let len = check.value(builder.item_place(), 0, 0);
-        let skimmed =
-            len.map(|len| Skimmed { len, lines: check.lines, line_start: check.line_start });
-        match len {
-            Some(len) => self.apply(builder, &bytes[..len]),
-            None => (self.pause, self.misses) = (self.misses / 2, MAX_PAUSE.min(self.misses + 1)),
+        let skimmed = check.batch(builder.item_place(), in_list);
+        if self.items.is_empty() {
+            (self.pause, self.misses) = (self.misses / 2, MAX_PAUSE.min(self.misses + 1));
+            return None;
         }
-        skimmed
+        self.misses = 0;
+        self.apply(builder, bytes);
+        Some(skimmed)
     }
 
-    fn apply(&mut self, builder: &mut Builder, bytes: &[u8]) {
-        self.misses = 0;
-        builder.skimmed_item(bytes);
-        for &Note { id, depth, seen } in &self.notes {
+    fn apply(&self, builder: &mut Builder, bytes: &[u8]) {
+        let (early, last) =
+            self.items.split_at(self.items.len().saturating_sub(builder.tail_items()));
+        let mut from = 0;
+        let mut tally = |builder: &mut Builder, item: &Item| {
+            self.tally(builder, &self.notes[from..item.notes], bytes);
+            from = item.notes;
+        };
+        builder.begin_batch(early.len());
+        for item in early {
+            tally(builder, item);
+            builder.end_batch_item(item.json.of(bytes).head);
+        }
+        for item in last {
+            builder.skimmed_item(item.json.of(bytes).head);
+            tally(builder, item);
+        }
+    }
+
+    #[inline(always)]
+    fn tally(&self, builder: &mut Builder, notes: &[Note], bytes: &[u8]) {
+        for &Note { id, depth, seen } in notes {
             match seen {
                 Seen::Null => builder.tally(id, Scalar::Null, depth.into()),
                 Seen::Bool(value) => builder.tally(id, Scalar::Bool(value), depth.into()),
@@ -143,11 +174,26 @@ struct Check<'a> {
     skimmer: &'a mut Skimmer,
     string: &'a mut StringReader,
     number: &'a mut NumberReader,
-    lines: u64,
-    line_start: usize,
+    read: Skimmed,
 }
 
 impl Check<'_> {
+    /// Notes items until one cannot be, and gives the extent of those that could.
+    fn batch(mut self, id: Id, in_list: bool) -> Skimmed {
+        let (all, mut at, mut done) = (self.bytes, 0, Skimmed::default());
+        loop {
+            self.bytes = &all[..all.len().min(at + MAX_BYTES)];
+            let Some(end) = self.value(id, 0, at) else { return done };
+            let notes = self.skimmer.notes.len();
+            self.skimmer.items.push(Item { json: Span::new(at, end), notes });
+            done = Skimmed { len: end, ..self.read };
+            let goes_on = in_list && notes < BATCH_NOTES && end < 4 * MAX_BYTES;
+            let comma = self.token(end).filter(|&(byte, _)| byte == b',' && goes_on);
+            let Some((_, next)) = comma.and_then(|(_, at)| self.token(at + 1)) else { return done };
+            at = next;
+        }
+    }
+
     /// It goes only where the schema has a place, which bounds the recursion.
     #[inline(always)]
     fn value(&mut self, id: Id, depth: u8, at: usize) -> Option<usize> {
@@ -276,7 +322,7 @@ impl Check<'_> {
             match *self.bytes.get(at)? {
                 b' ' | b'\t' | b'\r' => at += 1,
                 b'\n' => {
-                    (self.lines, self.line_start) = (self.lines + 1, at + 1);
+                    (self.read.lines, self.read.line_start) = (self.read.lines + 1, at + 1);
                     at += 1 + super::indent(&self.bytes[at + 1..]);
                 }
                 byte => return Some((byte, at)),
