@@ -1,4 +1,4 @@
-//! The `cap` and `tour` examples, run as a user would.
+//! The `cap`, `repr` and `tour` examples, run as a user would.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -35,19 +35,34 @@ fn cap_prints_the_capped_text_and_nothing_else() {
 }
 
 #[test]
-fn cap_refuses_a_bad_option_in_one_line() {
-    for args in [
-        &["--chars", "-1"][..],
-        &["--chunk", "0"],
-        &["--keep", "all"],
-        &["--chars"],
-        &["build.log"],
-        &["--chars", "9", "--bytes", "9"],
-    ] {
-        let output = run("cap", args, b"");
+fn repr_prints_the_repr_and_nothing_else() {
+    let json = format!("{:?}", (0..9_000).collect::<Vec<_>>());
+    let repr =
+        |args, input: &str| String::from_utf8(run("repr", args, input.as_bytes()).stdout).unwrap();
+    assert_eq!(repr(&[], &json), hayloft::Repr::default().json(&json).unwrap().text);
+    assert_eq!(repr(&["--at", "/42"], &json), "42");
+    assert_eq!(repr(&["--chars", "1"], &json), "…");
+    assert_eq!(repr(&["--auto"], "plain\n"), "plain\n");
+}
+
+#[test]
+fn a_refusal_is_one_line() {
+    let refusals = [
+        ("cap", &["--chars", "-1"][..], ""),
+        ("cap", &["--chunk", "0"], ""),
+        ("cap", &["--keep", "all"], ""),
+        ("cap", &["--chars"], ""),
+        ("cap", &["build.log"], ""),
+        ("cap", &["--chars", "9", "--bytes", "9"], ""),
+        ("repr", &[], "plain"),
+        ("repr", &["--at", "a"], ""),
+        ("repr", &["--chars", "9", "--bytes", "9"], ""),
+    ];
+    for (example, args, input) in refusals {
+        let output = run(example, args, input.as_bytes());
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && output.stdout.is_empty(), "{args:?}");
-        assert!(message.starts_with("cap: ") && message.lines().count() == 1, "{message}");
+        assert!(message.starts_with(example) && message.lines().count() == 1, "{message}");
     }
 }
 

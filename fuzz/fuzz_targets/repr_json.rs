@@ -1,6 +1,6 @@
 #![no_main]
 
-#[path = "../../tests/repr_oracle/json.rs"]
+#[path = "../../tests/oracle/repr_json.rs"]
 mod oracle;
 
 use hayloft::Budget;

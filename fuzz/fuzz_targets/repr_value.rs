@@ -1,6 +1,6 @@
 #![no_main]
 
-#[path = "../../tests/repr_oracle/value.rs"]
+#[path = "../../tests/oracle/repr_value.rs"]
 mod oracle;
 
 use arbitrary::{Result, Unstructured};

@@ -3,6 +3,7 @@
 use super::alarm;
 use super::clean::{ESC, after_escapes, before_escapes};
 use super::line::{is_line_start, joins_left, joins_right, strip_word};
+use super::scan::find_cues;
 use Kind::{Alarm, Exit, Mark, Phrase, Red};
 
 /// How many bytes of a cue the scanner looks for.
@@ -39,7 +40,7 @@ const fn cue(word: &'static str, print: usize, kind: Kind) -> Cue {
     Cue { word, print, kind }
 }
 
-pub(super) static CUES: [Cue; 51] = [
+pub(super) static CUES: [Cue; 53] = [
     cue("error", 1, Alarm(&["", "s", "ed"])),
     cue("fail", 0, Alarm(&["", "ed", "ure", "ures", "ing"])),
     cue("fatal", 0, Alarm(&[""])),
@@ -91,7 +92,30 @@ pub(super) static CUES: [Cue; 51] = [
     cue("illegal instruction", 0, Phrase(LABEL)),
     cue("assert", 1, Phrase(SYMPTOM)),
     cue("data race", 4, Phrase(LABEL)),
+    // `error` and `fatal` in the logs of pino and bunyan.
+    cue("level\":50", 4, Phrase(LABEL)),
+    cue("level\":60", 4, Phrase(LABEL)),
 ];
+
+/// How plainly a text announces a failure.
+pub(crate) enum Loudness {
+    Quiet,
+    Prose,
+    Label,
+}
+
+/// The loudest cue in `text`.
+pub(crate) fn loudness(text: &[u8]) -> Loudness {
+    let mut most = 0;
+    find_cues(text, 0..text.len(), |at, cue| {
+        most = cue.judge(text, at).map_or(most, |signal| signal.weight.max(most));
+    });
+    match most {
+        LABEL.. => Loudness::Label,
+        PROSE.. => Loudness::Prose,
+        _ => Loudness::Quiet,
+    }
+}
 
 /// What one cue says about its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -47,6 +47,7 @@ mod whole;
 use alloc::sync::Arc;
 
 pub use capped::{Capped, Gap, Reason};
+pub(crate) use cues::{Loudness, loudness};
 pub use share::{Shared, share};
 pub use stream::Stream;
 

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::alarm::{Role, names_error};
 use super::event::{Kind, Text};
 use super::limits::{MAX_KEYS, Pool};
 use super::node::{Container, Id, Keys, Node};
@@ -18,6 +19,18 @@ impl Schema {
     pub(super) fn settle(&mut self, id: Id) {
         self.fold_if_map(id);
         self.children(id).into_iter().for_each(|child| self.settle(child));
+    }
+
+    /// Sorts the keys of all objects among the values of a hash map: which came first is chance.
+    pub(super) fn spread_disorder(&mut self, id: Id, is_shuffled: bool) {
+        let object = self[id].object.as_mut();
+        let shuffled = object.and_then(|object| {
+            object.unordered |= is_shuffled;
+            object.unordered.then_some(object.rest)
+        });
+        for child in self.children(id) {
+            self.spread_disorder(child, is_shuffled || shuffled == Some(child));
+        }
     }
 
     /// Settles all below `id` but the way to the `open` object.
@@ -90,18 +103,19 @@ impl Schema {
             (_, Id::VOID) => {}
             (Id::VOID, _) => {
                 container.rest = from;
-                self[from].role = Default::default();
+                self[from].role = if kind == Kind::List { Role::Item } else { Role::Plain };
             }
             (rest, _) => self.merge(rest, from),
         }
     }
 
     fn merge(&mut self, into: Id, from: Id) {
-        let Node { tally, list, object, serial, .. } = self.remove(from);
+        let Node { tally, list, object, serial, is_undercounted, .. } = self.remove(from);
         let node = &mut self[into];
         let before = node.tally.weight() + tally.weight();
         node.tally.merge(tally);
         node.serial = node.serial.min(serial);
+        node.is_undercounted |= is_undercounted;
         let after = node.tally.weight();
         self.allowance.reweigh(Pool::Examples, before, after);
         for (kind, from) in [(Kind::List, list), (Kind::Object, object)] {
@@ -124,6 +138,7 @@ impl Schema {
         if kind == Kind::List {
             return;
         }
+        self.note_losses(id, from);
         for name in &from.names {
             self.allowance.reweigh(Pool::Examples, name_weight(name), 0);
             self.remember(id, name.text());
@@ -135,6 +150,25 @@ impl Schema {
             }
         }
         self.forget_order(id);
+    }
+
+    /// Marks the fields of two objects that the other one may have had among its other keys.
+    fn note_losses(&mut self, id: Id, other: &Container) {
+        let own = self.container(id, Kind::Object);
+        let (own_lost, own_fields): (_, Vec<Id>) = (own.lost, own.field_ids().collect());
+        own.lost = own.lost.max(other.lost);
+        let has = |schema: &Self, fields: &[Id], field: Id| {
+            fields.iter().any(|&twin| schema[twin].key == schema[field].key)
+        };
+        let other_fields: Vec<Id> = other.field_ids().collect();
+        for (fields, twins, lost) in
+            [(&own_fields, &other_fields, other.lost), (&other_fields, &own_fields, own_lost)]
+        {
+            for &field in fields.iter().filter(|_| lost.is_some()) {
+                let may_be_lost = lost >= Some(Sort::of(self[field].key.text()));
+                self[field].is_undercounted |= may_be_lost && !has(self, twins, field);
+            }
+        }
     }
 
     /// Drops the guesses at the next field, which may name one that is gone.
@@ -180,8 +214,10 @@ impl<'a> Evidence<'a> {
     /// Which keys are data, and which new ones will be.
     fn verdict(&self) -> Option<(Keys, Vec<Id>)> {
         let (len, keys) = (self.fields.len(), self.object.keys);
+        // Which odd values of a huge hash map came early enough to have a field is chance.
+        let is_huge_hash_map = self.object.unordered && len >= MANY;
         if self.is_catalogue() {
-            return self.choose(Keys::None, |node| self.is_usual(node));
+            return self.choose(Keys::None, is_huge_hash_map, |node| self.is_usual(node));
         }
         let is_data = |node: &Node| {
             looks_like_data(node.key.text()) && (!self.is_regular(node) || len >= MANY)
@@ -190,27 +226,46 @@ impl<'a> Evidence<'a> {
             // These are records, which may have some keys that are data, or no end of keys.
             let stray = |node: &Node| !self.is_regular(node) && (is_data(node) || len >= MAX_KEYS);
             let many = keys > Keys::All || self.count(stray) >= 16;
-            return self.choose(Keys::Words, |node| many && stray(node));
+            // Which keys of a hash map would come after the limit is chance.
+            let is_closed = self.object.unordered && len >= MAX_KEYS;
+            let keys = if is_closed { Keys::None } else { Keys::Words };
+            return self.choose(keys, false, |node| many && stray(node));
         }
         let uniform = self.count(|node| self.is_usual(node)) * 10 >= len * 9;
         let sparse = self.object.lengths.count >= 4 && len >= 32;
         let data = self.count(is_data);
+        if len >= MAX_KEYS {
+            return self.choose(Keys::None, is_huge_hash_map || !uniform, |node| {
+                is_data(node) || self.is_usual(node)
+            });
+        }
         if keys == Keys::None || uniform && (len - data >= MANY || sparse || self.was_sampled()) {
-            return self.choose(Keys::None, |node| is_data(node) || self.is_usual(node));
+            return self
+                .choose(Keys::None, is_huge_hash_map, |node| is_data(node) || self.is_usual(node));
         }
         let is_long =
             self.fields.iter().map(|&id| self.schema[id].key.weight() + 4).sum::<usize>() > 200;
         let is_map = data >= 8 && data * 2 > len && (is_long || self.object.lengths.count > 1);
-        self.choose(Keys::Words, |node| {
+        self.choose(Keys::Words, false, |node| {
             is_data(node) && (is_map || keys > Keys::All || data >= MANY)
         })
     }
 
-    fn choose(&self, keys: Keys, is_data: impl Fn(&Node) -> bool) -> Option<(Keys, Vec<Id>)> {
-        // Which odd values of a huge hash map came early enough to have a field is chance.
-        let all = keys == Keys::None && self.object.unordered && self.fields.len() >= MANY;
-        let data: Vec<Id> =
-            self.fields.iter().copied().filter(|&id| all || is_data(&self.schema[id])).collect();
+    fn choose(
+        &self,
+        keys: Keys,
+        all: bool,
+        is_data: impl Fn(&Node) -> bool,
+    ) -> Option<(Keys, Vec<Id>)> {
+        let data: Vec<Id> = self
+            .fields
+            .iter()
+            .copied()
+            .filter(|&id| {
+                let node = &self.schema[id];
+                node.role != Role::Error && (all || is_data(node))
+            })
+            .collect();
         (!data.is_empty()).then_some((keys, data))
     }
 
@@ -222,7 +277,10 @@ impl<'a> Evidence<'a> {
         let objects =
             || self.fields.iter().filter(|&&id| self.is_usual(&self.schema[id])).filter_map(object);
         let (len, count) = (self.fields.len(), objects().count());
-        if count < MIN_MAP || count * 10 < len * 8 {
+        // A few lists, such as `passed` and `failed`, each deserve their length.
+        let has_lists = self.fields.iter().any(|&id| self.schema[id].list.is_some());
+        let fewest = if has_lists && self.object.lengths.count == 1 { 8 } else { MIN_MAP };
+        if count < fewest || count * 10 < len * 8 {
             return false;
         }
         let mut hashes: Vec<u32> =
@@ -258,6 +316,24 @@ impl<'a> Evidence<'a> {
 fn main_type(node: &Node) -> Option<usize> {
     let counts = node.counts();
     (1..counts.len()).filter(|&kind| counts[kind] > 0).max_by_key(|&kind| counts[kind])
+}
+
+/// The sorts of key, from the first to the last to be denied a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sort {
+    Data,
+    Word,
+    Error,
+}
+
+impl Sort {
+    pub(super) fn of(key: Text<'_>) -> Self {
+        match key {
+            _ if looks_like_data(key) => Self::Data,
+            _ if names_error(key) => Self::Error,
+            _ => Self::Word,
+        }
+    }
 }
 
 /// Whether a key reads like an id, a date, a version, a path or an address, and not like a name.

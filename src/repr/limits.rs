@@ -92,6 +92,15 @@ impl Allowance {
         granted
     }
 
+    /// One of the first keys of a shallow object is granted when a huge sibling has had its share.
+    pub(super) fn grant_node(&mut self, depth: u8, remoteness: u8) -> bool {
+        let (used, limit) =
+            (&mut self.used[Pool::Nodes as usize], self.limits[Pool::Nodes as usize]);
+        let is_near = *used < limit - limit / 3 * usize::from(remoteness.min(16)) / 16;
+        *used += usize::from(is_near);
+        is_near || self.grant(Pool::Nodes, 1, depth)
+    }
+
     /// Accounts for something whose size has changed.
     pub(super) fn reweigh(&mut self, pool: Pool, before: usize, after: usize) {
         let used = &mut self.used[pool as usize];

@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::alarm::Role;
-use super::event::{Clip, Kind};
+use super::event::{Clip, Kind, Text};
+use super::fold::Sort;
 use super::samples::Samples;
 use super::tally::{Facet, Range, Tally};
 
@@ -37,6 +38,10 @@ pub(super) struct Node {
     pub(super) origin: Origin,
     pub(super) role: Role,
     pub(super) depth: u8,
+    /// Grows with each key on the way here, and more if many came before that key.
+    pub(super) remoteness: u8,
+    /// Whether some values of this field may have been counted among its object's other keys.
+    pub(super) is_undercounted: bool,
 }
 
 /// An item of the list at some depth.
@@ -61,6 +66,8 @@ pub(super) struct Container {
     pub(super) keys: Keys,
     /// The number of fields at which to ask again whether the keys are data.
     pub(super) review_at: usize,
+    /// The least likely sort of key to be among those that have no field, if any is.
+    pub(super) lost: Option<Sort>,
     /// Some of the keys that have no field.
     pub(super) names: Vec<Clip>,
     /// A type's name in another language.
@@ -131,6 +138,7 @@ impl Container {
             first: Id::VOID,
             keys,
             review_at: 8,
+            lost: None,
             names: Vec::new(),
             label: None,
             samples: None,
@@ -146,6 +154,11 @@ impl Container {
         if kind == Kind::List {
             self.others = self.others.saturating_add(len);
         }
+    }
+
+    /// Whether `key` may be among those that have no field.
+    pub(super) fn may_have_lost(&self, key: Text<'_>) -> bool {
+        self.lost >= Some(Sort::of(key))
     }
 
     pub(super) fn field_ids(&self) -> impl Iterator<Item = Id> {

@@ -1,17 +1,19 @@
 //! Chooses which items of a container to keep: its ends, the unusual ones and the failures.
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::mem;
 
-use super::alarm::{self, Severity};
+use super::alarm::Severity;
 use super::event::{Clip, Kind, Opening, Text};
+use super::failures::{Failure, Failures};
 use super::limits::Limits;
 use super::schema::{News, Schema};
 use super::tape::Tape;
 
 const MAX_UNUSUAL: usize = 16;
-const MAX_FAILURES: usize = 8;
+
+/// Every open object has a collector, so only the outer ones keep more than their ends.
+const MAX_MAP_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record {
@@ -25,22 +27,13 @@ pub(super) struct Unusual {
     pub(super) news: Vec<News>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Failure {
-    pub(super) record: Record,
-    /// How many records say much the same, this one included.
-    pub(super) count: u64,
-    pub(super) severity: Severity,
-    fingerprint: u32,
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Samples {
     pub(super) head: Vec<Record>,
     /// The last items, none of which is in the head. It is a ring until the container closes.
     pub(super) tail: Vec<Record>,
     pub(super) unusual: Vec<Unusual>,
-    /// The gravest and rarest come first, once the container has closed.
+    /// The most telling come first.
     pub(super) failures: Vec<Failure>,
 }
 
@@ -76,7 +69,7 @@ impl Record {
         size_of::<Self>() + self.tape.len()
     }
 
-    fn copy(index: u64, tape: &Tape) -> Self {
+    pub(super) fn copy(index: u64, tape: &Tape) -> Self {
         Self { index, tape: tape.clone() }
     }
 
@@ -85,16 +78,12 @@ impl Record {
     }
 }
 
-impl Failure {
-    fn rank(&self) -> impl Ord + use<> {
-        (Reverse(self.severity), self.count, Reverse(self.record.index))
-    }
-}
-
 /// Gathers the samples of an open container.
 #[derive(Clone, Debug)]
 pub(super) struct Collector {
     samples: Samples,
+    failures: Failures,
+    keeps_notable: bool,
     opening: Opening,
     /// What the head may still take, in items and in bytes.
     head_items: usize,
@@ -106,7 +95,7 @@ pub(super) struct Collector {
 }
 
 impl Collector {
-    pub(super) fn new(opening: Opening, limits: &Limits) -> Self {
+    pub(super) fn new(opening: Opening, depth: usize, limits: &Limits) -> Self {
         let (head_items, tail_items) = match opening.kind {
             Kind::List => (limits.end_items, limits.end_items),
             Kind::Object => (limits.record_bytes / 8, 2),
@@ -114,6 +103,8 @@ impl Collector {
         let head_bytes = limits.record_bytes as isize * 3;
         Self {
             samples: Samples::default(),
+            failures: Failures::new(depth == 0),
+            keeps_notable: opening.kind == Kind::List || depth <= MAX_MAP_DEPTH,
             opening,
             head_items,
             head_bytes,
@@ -183,7 +174,17 @@ impl Collector {
 
     /// Keeps an item that brought something new, in place of the one that has proved most common.
     #[cold]
-    pub(super) fn add_unusual(&mut self, index: u64, tape: &Tape, schema: &Schema) {
+    pub(super) fn add_unusual(
+        &mut self,
+        index: u64,
+        tape: &mut Tape,
+        schema: &Schema,
+        limits: &Limits,
+    ) {
+        if !self.keeps_notable {
+            return;
+        }
+        tape.develop(limits);
         let unusual = &mut self.samples.unusual;
         unusual.push(Unusual { record: Record::copy(index, tape), news: schema.news.clone() });
         if unusual.len() > MAX_UNUSUAL {
@@ -193,24 +194,15 @@ impl Collector {
     }
 
     #[cold]
-    pub(super) fn add_failure(&mut self, index: u64, tape: &Tape, severity: Severity) {
-        let (failures, fingerprint) = (&mut self.samples.failures, alarm::fingerprint(tape));
-        match failures
-            .iter_mut()
-            .find(|known| (known.fingerprint, known.severity) == (fingerprint, severity))
-        {
-            Some(known) => known.count += 1,
-            None => failures.push(Failure {
-                record: Record::copy(index, tape),
-                count: 1,
-                severity,
-                fingerprint,
-            }),
-        }
-        if failures.len() > MAX_FAILURES {
-            // The first failure is often the cause of the others, so it stays.
-            let least = (1..failures.len()).max_by_key(|&at| failures[at].rank());
-            failures.remove(least.unwrap_or(0));
+    pub(super) fn add_failure(
+        &mut self,
+        index: u64,
+        tape: &mut Tape,
+        severity: Severity,
+        limits: &Limits,
+    ) {
+        if self.keeps_notable {
+            self.failures.add(index, tape, severity, limits);
         }
     }
 
@@ -220,7 +212,7 @@ impl Collector {
         samples.tail.sort_by_key(|record| record.index);
         samples.head.iter_mut().zip(0..).for_each(|(record, index)| record.index = index);
         samples.unusual.sort_by_cached_key(|unusual| schema.rarity(&unusual.news));
-        samples.failures.sort_by_key(Failure::rank);
+        samples.failures = self.failures.finish();
         samples
     }
 }

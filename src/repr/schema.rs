@@ -5,13 +5,16 @@ use core::ops::{Index, IndexMut};
 
 use super::alarm::Role;
 use super::event::{Clip, Kind, Opening, Scalar, Text};
-use super::fold::looks_like_data;
+use super::fold::Sort;
 use super::limits::{Allowance, KEY_BYTES, Limits, MAX_DEPTH, MAX_KEYS, Pool};
 use super::node::{Container, Id, Keys, Node, Origin};
 use super::tally::{Facet, Site};
 
 /// The most news that one item is remembered for.
 const MAX_NEWS: usize = 8;
+
+/// The keys that name an error get a field even when no other does.
+const MAX_ERROR_KEYS: usize = 32;
 
 /// Something that was seen for the first time.
 pub(super) type News = (Id, Facet);
@@ -117,7 +120,7 @@ impl Schema {
     #[cold]
     fn first_container(&mut self, id: Id, kind: Kind) -> &mut Container {
         let (facet, rest) = match kind {
-            Kind::List => (Facet::List, self.child_of(id).unwrap_or(Id::VOID)),
+            Kind::List => (Facet::List, self.child_of(id, Role::Item, 0).unwrap_or(Id::VOID)),
             Kind::Object => (Facet::Object, Id::VOID),
         };
         self.announce(id, facet);
@@ -157,16 +160,19 @@ impl Schema {
 
     fn new_field(&mut self, object: Id, key: Text<'_>) -> Option<Id> {
         let container = self.container(object, Kind::Object);
-        let welcome = match container.keys {
-            Keys::All => true,
-            Keys::Words => !looks_like_data(key),
-            Keys::None => false,
+        let (len, sort) = (container.fields.len(), Sort::of(key));
+        let welcome = match sort {
+            Sort::Error => len < MAX_KEYS + MAX_ERROR_KEYS,
+            Sort::Word => len < MAX_KEYS && container.keys < Keys::None,
+            Sort::Data => len < MAX_KEYS && container.keys == Keys::All,
         };
-        if !welcome || container.fields.len() >= MAX_KEYS {
+        if !welcome {
             return None;
         }
-        let id = self.child_of(object)?;
-        (self[id].key, self[id].role) = (Clip::new(key), Role::of(key));
+        let is_undercounted = container.may_have_lost(key);
+        let distance = if sort == Sort::Error { 0 } else { 1 + (len + 1).ilog2() as u8 };
+        let id = self.child_of(object, Role::of(key), distance)?;
+        (self[id].key, self[id].is_undercounted) = (Clip::new(key), is_undercounted);
         self[id].is_plain = !key.about.cut
             && str::from_utf8(key.head).is_ok()
             && !key.head.iter().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
@@ -188,7 +194,7 @@ impl Schema {
         container.others = container.others.saturating_add(1);
         let mut rest = container.rest;
         if rest == Id::VOID {
-            rest = self.child_of(object).unwrap_or(Id::VOID);
+            rest = self.child_of(object, Role::Plain, 1).unwrap_or(Id::VOID);
             self.container(object, Kind::Object).rest = rest;
         }
         rest
@@ -199,6 +205,7 @@ impl Schema {
         let Node { object: Some(map), depth, .. } = &mut self.nodes[object.0 as usize] else {
             return;
         };
+        map.lost = map.lost.max(Some(Sort::of(key)));
         let names = &mut map.names;
         let full = names.len() >= self.map_keys;
         let late = |last: &Clip| !map.unordered || last.text().order() <= key.order();
@@ -216,9 +223,10 @@ impl Schema {
         }
     }
 
-    fn child_of(&mut self, parent: Id) -> Option<Id> {
-        let depth = self[parent].depth;
-        if usize::from(depth) > MAX_DEPTH || !self.allowance.grant(Pool::Nodes, 1, depth) {
+    fn child_of(&mut self, parent: Id, role: Role, distance: u8) -> Option<Id> {
+        let (depth, remoteness) =
+            (self[parent].depth, self[parent].remoteness.saturating_add(distance));
+        if usize::from(depth) > MAX_DEPTH || !self.allowance.grant_node(depth, remoteness) {
             return None;
         }
         self.serial = self.serial.saturating_add(1);
@@ -227,8 +235,8 @@ impl Schema {
             // The allowance keeps the number of nodes far below 2^32.
             Id(self.nodes.len() as u32 - 1)
         });
-        self[id] =
-            Node { depth: depth + 1, serial: self.serial, origin: self.origin, ..Node::default() };
+        let (serial, origin) = (self.serial, self.origin);
+        self[id] = Node { depth: depth + 1, remoteness, role, serial, origin, ..Node::default() };
         Some(id)
     }
 

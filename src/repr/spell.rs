@@ -86,14 +86,18 @@ pub(super) fn text(out: &mut String, text: Text<'_>, width: usize) {
     }
 }
 
+/// Writes a key in quotes. Long keys are mostly paths, which differ at their ends.
+pub(super) fn key(out: &mut String, key: Text<'_>) {
+    text(out, key, BOTH_ENDS);
+}
+
 /// Writes a key, without quotes if it is an identifier.
 pub(super) fn name(out: &mut String, name: Text<'_>) {
-    const WIDTH: usize = 60;
     match str::from_utf8(name.head) {
-        Ok(word) if is_shown_whole(name, WIDTH) && is_identifier(word) && !name.about.raw => {
+        Ok(word) if is_shown_whole(name, BOTH_ENDS) && is_identifier(word) && !name.about.raw => {
             out.push_str(word)
         }
-        _ => text(out, name, WIDTH),
+        _ => key(out, name),
     }
 }
 
@@ -120,7 +124,7 @@ pub(super) fn step(pointer: &mut String, key: Text<'_>) {
 
 /// Writes a JSON Pointer, in quotes if it holds anything that could pass for notation.
 pub(super) fn pointer(out: &mut String, pointer: &str) {
-    const WIDTH: usize = 200;
+    const WIDTH: usize = 1_000;
     let is_plain = |char: char| char.is_alphanumeric() || "/~_-.$@#*".contains(char);
     if (1..=WIDTH).contains(&pointer.len()) && pointer.chars().all(is_plain) {
         out.push_str(pointer);

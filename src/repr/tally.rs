@@ -51,6 +51,8 @@ pub(super) enum Facet {
     Object,
     IntChoice(u8),
     TextChoice(u8),
+    /// A long text, where all before it were of a small enumeration.
+    Outlier,
 }
 
 /// Where a scalar is being added.
@@ -119,7 +121,7 @@ impl Tally {
         if !texts.choices.count(text) {
             return None;
         }
-        texts.choices.admit(as_choice(text), site).map(Facet::TextChoice)
+        texts.admit(text, site)
     }
 
     /// How many scalars have `facet`, unless that is no longer known.
@@ -134,6 +136,7 @@ impl Tally {
                 self.ints.as_ref().filter(|_| self.floats.is_none())?.choices.recurring(index)
             }
             Facet::TextChoice(index) => self.texts[0].as_ref()?.choices.recurring(index),
+            Facet::Outlier => Some(1),
             Facet::Present | Facet::List | Facet::Object => None,
         }
     }
@@ -205,6 +208,17 @@ impl Floats {
 }
 
 impl Texts {
+    #[cold]
+    fn admit(&mut self, text: Text<'_>, site: Site<'_>) -> Option<Facet> {
+        let choice = as_choice(text);
+        let known = self.choices.all().map_or(0, <[_]>::len) as u64;
+        let is_outlier = choice.is_none() && self.lengths.count > 20 * known;
+        self.choices
+            .admit(choice, site)
+            .map(Facet::TextChoice)
+            .or(is_outlier.then_some(Facet::Outlier))
+    }
+
     #[cold]
     fn new(text: Text<'_>, mut site: Site<'_>) -> Box<Self> {
         // Long texts must leave room for enumerations.

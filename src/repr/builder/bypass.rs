@@ -1,6 +1,7 @@
 //! What a source needs to take items past the builder: to the schema alone, or nowhere.
 
 use super::Builder;
+use crate::repr::alarm::Severity;
 use crate::repr::event::{Kind, Sink};
 use crate::repr::node::Id;
 use crate::repr::schema::Cursor;
@@ -44,10 +45,6 @@ impl Builder {
         self.top.cursor.next
     }
 
-    pub(in crate::repr) fn is_watching(&self) -> bool {
-        self.severity.is_some()
-    }
-
     /// Takes an item as checked JSON text. Its values must then be tallied.
     #[inline(always)]
     pub(in crate::repr) fn skimmed_item(&mut self, json: &[u8]) {
@@ -62,7 +59,7 @@ impl Builder {
         if self.top.collects { self.limits.end_items } else { 1 }
     }
 
-    /// Prepares for items whose values are tallied first, and which are kept only if unusual.
+    /// Prepares for items whose values are tallied first, and which are kept only if notable.
     #[inline(always)]
     pub(in crate::repr) fn begin_batch(&mut self, items: usize) {
         if items > 0 && self.top.collects {
@@ -74,7 +71,8 @@ impl Builder {
     #[inline(always)]
     pub(in crate::repr) fn end_batch_item(&mut self, json: &[u8]) {
         self.top.cursor.len += 1;
-        if self.top.collects && !self.schema.news.is_empty() {
+        let is_notable = !self.schema.news.is_empty() || self.top.severity > Severity::None;
+        if self.top.collects && is_notable {
             self.tape.push_json(json);
             self.begin_batch(1);
         }

@@ -15,7 +15,8 @@ use crate::repr::schema::Cursor;
 impl Builder {
     #[inline(never)]
     pub(super) fn start_collector(&mut self, opening: Opening) {
-        self.collectors.push((Collector::new(opening, &self.limits), mem::take(&mut self.tape)));
+        let collector = Collector::new(opening, self.outer.len(), &self.limits);
+        self.collectors.push((collector, mem::take(&mut self.tape)));
     }
 
     #[inline(always)]
@@ -24,9 +25,6 @@ impl Builder {
         let index = self.top.cursor.len;
         self.schema.news.clear();
         self.schema.origin = Origin { index, depth: self.outer.len() as u8 };
-        if self.outer.is_empty() && index > 0 {
-            self.severity = Some(Severity::None);
-        }
         self.taping = self
             .collectors
             .last()
@@ -42,17 +40,18 @@ impl Builder {
             return;
         };
         let index = self.top.cursor.len - 1;
-        if !self.schema.news.is_empty()
-            && self.sees_all
-            && index > 0
-            && self.top.cursor.kind == Kind::List
-        {
-            self.tape.develop(&self.limits);
-            collector.add_unusual(index, &self.tape, &self.schema);
-        }
-        if let Some(severity) = self.severity.filter(|&severity| severity > Severity::None) {
-            self.tape.develop(&self.limits);
-            collector.add_failure(index, &self.tape, severity);
+        let severity = mem::take(&mut self.top.severity);
+        if self.sees_all && (severity > Severity::None || !self.schema.news.is_empty()) {
+            let Cursor { node, kind, .. } = self.top.cursor;
+            // An entry with a field of its own is new only by its key.
+            let is_one_of_many =
+                self.schema[node].container(kind).is_some_and(|all| all.rest == self.at);
+            if !self.schema.news.is_empty() && index > 0 && is_one_of_many {
+                collector.add_unusual(index, &mut self.tape, &self.schema, &self.limits);
+            }
+            if severity > Severity::None {
+                collector.add_failure(index, &mut self.tape, severity, &self.limits);
+            }
         }
         collector.add(index, &mut self.tape);
     }

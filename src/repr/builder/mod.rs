@@ -40,10 +40,8 @@ pub(super) struct Builder {
     taping: bool,
     /// Each collector, with the tape that waits for it to finish.
     collectors: Vec<(Collector, Tape)>,
-    /// Whether every item passes through here, so that the unusual ones can be kept.
+    /// Whether every item passes through here, so that failures and unusual ones can be kept.
     sees_all: bool,
-    /// How grave the current record is, once the input has proved to be JSON Lines.
-    severity: Option<Severity>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +54,15 @@ struct Frame {
     single: bool,
     /// Whether items were passed over. A recording holds only those before the first gap.
     gapped: bool,
+    /// How grave the current item is.
+    severity: Severity,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn new(cursor: Cursor, taped_at: u8, collects: bool, single: bool) -> Self {
+        Self { cursor, taped_at, collects, single, gapped: false, severity: Severity::None }
+    }
 }
 
 impl Builder {
@@ -67,14 +74,13 @@ impl Builder {
             limits,
             whole: Some(Box::new(Whole::new(limits.whole_bytes))),
             at: Id::VOID,
-            top: Frame { cursor, taped_at: 0, collects: true, single: true, gapped: false },
+            top: Frame::new(cursor, 0, true, true),
             outer: Vec::new(),
             excess: 0,
             tape: Tape::default(),
             taping: false,
-            collectors: [(Collector::new(Kind::List.into(), &limits), Tape::default())].into(),
+            collectors: [(Collector::new(Kind::List.into(), 0, &limits), Tape::default())].into(),
             sees_all,
-            severity: None,
         }
     }
 
@@ -132,6 +138,7 @@ impl Builder {
         }
         self.close_top();
         self.schema.settle(Id::DOCUMENTS);
+        self.schema.spread_disorder(Id::DOCUMENTS, false);
         Shape { schema: self.schema, whole, lines, pointer: String::new(), sampled: false, stop }
     }
 
@@ -178,23 +185,30 @@ impl Builder {
         !shared && self.at != Id::VOID && self.schema[self.at].count() == 0
     }
 
-    /// Notes what a value says about the failure of the log record that it lies in.
+    /// Notes what a value says about the failure of the items that it lies in.
     #[inline(always)]
     fn watch(&mut self, id: Id, value: Scalar<Text<'_>>, depth: usize) {
-        if let Some(severity) = &mut self.severity
-            && let role = self.schema[id].role
-            && role != Role::Plain
-            && let depth @ ..=2 = self.outer.len() + depth
+        if depth <= 2
+            && let severity = self.schema[id].role.judge(value)
+            && severity > Severity::None
         {
-            // A level further in is more likely that of some step than that of the record.
-            let most = if depth == 1 { Severity::Fatal } else { Severity::Field };
-            *severity = role.judge(value).min(most).max(*severity);
+            self.raise(severity, depth);
+        }
+    }
+
+    #[cold]
+    fn raise(&mut self, severity: Severity, depth: usize) {
+        // A level further in is more likely that of some step than that of the record.
+        let most = [Severity::Fatal, Severity::Fatal, Severity::Inner];
+        let frames = [&mut self.top].into_iter().chain(self.outer.iter_mut().rev());
+        for (frame, &most) in frames.zip(&most[depth..]) {
+            frame.severity = frame.severity.max(severity.min(most));
         }
     }
 
     #[inline(always)]
     fn watch_container(&mut self, id: Id, len: u64, depth: usize) {
-        if len > 0 && self.severity.is_some() && self.schema[id].role == Role::Error {
+        if len > 0 && self.schema[id].role == Role::Error {
             self.watch(id, Scalar::Bool(true), depth);
         }
     }
@@ -237,6 +251,7 @@ impl Sink for Builder {
         self.write_whole(|whole| whole.key(key));
         if self.top.collects {
             self.end_item();
+            self.schema.news.clear();
             self.taping =
                 self.collectors.last().is_some_and(|(collector, _)| collector.wants_key(key));
         } else {
@@ -282,13 +297,7 @@ impl Sink for Builder {
         };
         let single = !too_deep && self.is_first_at_place();
         let collects = single || taped && opening.unordered;
-        let frame = Frame {
-            cursor: self.schema.open(self.at, opening),
-            taped_at,
-            collects,
-            single,
-            gapped: false,
-        };
+        let frame = Frame::new(self.schema.open(self.at, opening), taped_at, collects, single);
         self.outer.push(mem::replace(&mut self.top, frame));
         if collects {
             self.start_collector(opening);

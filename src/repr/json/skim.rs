@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::number::{self, NumberReader};
 use super::string::{self, StringReader};
-use crate::repr::alarm::Role;
+use crate::repr::alarm::{JUDGED_BYTES, Role};
 use crate::repr::builder::Builder;
 use crate::repr::event::{About, Kind, Scalar, Text, same};
 use crate::repr::node::{Id, Node};
@@ -21,7 +21,7 @@ const MAX_BYTES: usize = 8 << 10;
 const BATCH_NOTES: usize = 1024;
 
 /// The bytes kept of a string that had to be decoded: enough for an enumeration or an alarm.
-const DECODED_BYTES: usize = 128;
+const DECODED_BYTES: usize = JUDGED_BYTES + 4;
 
 /// The most items to pass over after several in a row could not be skimmed.
 const MAX_PAUSE: u32 = 64;
@@ -105,7 +105,6 @@ impl Skimmer {
         self.decoded.clear();
         let check = Check {
             schema: &builder.schema,
-            watching: builder.is_watching(),
             bytes,
             skimmer: self,
             string,
@@ -168,8 +167,6 @@ impl Skimmer {
 /// Each method reads from an offset and gives the one after what it read.
 struct Check<'a> {
     schema: &'a Schema,
-    /// Whether the words of a string may matter, as they do in a log.
-    watching: bool,
     bytes: &'a [u8],
     skimmer: &'a mut Skimmer,
     string: &'a mut StringReader,
@@ -203,7 +200,7 @@ impl Check<'_> {
                 Some(text) => {
                     (Seen::Plain(Span::new(at + 1, at + 1 + text.len())), at + text.len() + 2)
                 }
-                None => self.decode(id, at + 1)?,
+                None => self.decode(id, depth, at + 1)?,
             },
             b'-' | b'0'..=b'9' => match number::plain(rest, |near| self.is_well_in_range(id, near))
             {
@@ -331,11 +328,11 @@ impl Check<'_> {
     }
 
     #[inline(never)]
-    fn decode(&mut self, id: Id, at: usize) -> Option<(Seen, usize)> {
+    fn decode(&mut self, id: Id, depth: u8, at: usize) -> Option<(Seen, usize)> {
         // The first string at a place is kept at length.
         let node = &self.schema[id];
         let is_enumeration = node.tally.texts[0].as_ref()?.choices.all().is_some();
-        if !is_enumeration && (node.role == Role::Plain || !self.watching) {
+        if !is_enumeration && (node.role == Role::Plain || depth > 2) {
             let (len, chars) = string::measure(&self.bytes[at..])?;
             return Some((
                 Seen::Decoded(Span(0, 0), About { chars, cut: true, raw: false }),

@@ -2,7 +2,8 @@
 
 use alloc::string::String;
 
-use crate::repr::event::Kind;
+use crate::repr::alarm::Role;
+use crate::repr::event::{Kind, Scalar};
 use crate::repr::samples::{Record, Samples};
 use crate::repr::spell::{self, Count, Plural, put};
 use crate::repr::tape::{Player, Token};
@@ -27,11 +28,19 @@ impl Zoom {
     }
 }
 
+/// Which entries of an object are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Keys {
+    All,
+    /// Those that may tell of a failure, and the objects that hold such.
+    Telling,
+}
+
 /// Writes the value of a recorded item or entry, as compact JSON with counts for what is missing.
-pub(super) fn value(out: &mut String, record: &Record, zoom: Zoom) {
+pub(super) fn value(out: &mut String, record: &Record, zoom: Zoom, keys: Keys) {
     let mut player = record.tape.play();
     player.key();
-    write(out, &mut player, zoom, zoom.0.saturating_add(1));
+    write(out, &mut player, zoom, zoom.0.saturating_add(1), keys);
 }
 
 /// Writes `items` of the first and last items of a container of `len`.
@@ -50,10 +59,10 @@ pub(super) fn ends(
         gap(out, next, record.index, ", ");
         out.push_str(if record.index > 0 { ", " } else { "" });
         if let Some(key) = record.tape.key() {
-            spell::text(out, key, 60);
+            spell::key(out, key);
             out.push_str(": ");
         }
-        value(out, record, zoom);
+        value(out, record, zoom, Keys::All);
         next = record.index + 1;
     }
     gap(out, next, len, ", ");
@@ -78,15 +87,22 @@ pub(super) fn chosen_ends(
 }
 
 /// The tape is no deeper than the schema, which bounds this recursion.
-fn write(out: &mut String, player: &mut Player<'_>, zoom: Zoom, levels: u8) {
+fn write(out: &mut String, player: &mut Player<'_>, zoom: Zoom, levels: u8, keys: Keys) {
     match player.value() {
         Token::Scalar(scalar) => spell::scalar(out, scalar, zoom.width()),
-        Token::Open(kind) => container(out, player, kind, zoom, levels),
+        Token::Open(kind) => container(out, player, kind, zoom, levels, keys),
         _ => out.push('…'),
     }
 }
 
-fn container(out: &mut String, player: &mut Player<'_>, kind: Kind, zoom: Zoom, levels: u8) {
+fn container(
+    out: &mut String,
+    player: &mut Player<'_>,
+    kind: Kind,
+    zoom: Zoom,
+    levels: u8,
+    keys: Keys,
+) {
     if let Some(label) = player.label() {
         spell::label(out, label);
     }
@@ -95,14 +111,18 @@ fn container(out: &mut String, player: &mut Player<'_>, kind: Kind, zoom: Zoom, 
         Kind::Object => (zoom.items() * 8, "key"),
     };
     out.push(kind.brackets().0);
+    let is_choosy = keys == Keys::Telling && kind == Kind::Object && tells(*player);
     let mut shown = 0;
     while levels > 0 && shown < most as u64 && player.has_item() {
+        if is_choosy && !skip_to_telling(player) {
+            break;
+        }
         out.push_str(if shown > 0 { "," } else { "" });
         if let Some(key) = player.key() {
-            spell::text(out, key, zoom.width().max(60));
+            spell::key(out, key);
             out.push(':');
         }
-        write(out, player, zoom, levels - 1);
+        write(out, player, zoom, levels - 1, keys);
         shown += 1;
     }
     match player.finish_container() {
@@ -110,6 +130,32 @@ fn container(out: &mut String, player: &mut Player<'_>, kind: Kind, zoom: Zoom, 
         len => gap(out, shown, len, ","),
     }
     out.push(kind.brackets().1);
+}
+
+/// Whether an open object has a key that may tell of a failure, or holds an object that has.
+fn tells(mut player: Player<'_>) -> bool {
+    skip_to_telling(&mut player)
+}
+
+/// Passes over the entries of an open object up to such a key, and says whether there is one.
+fn skip_to_telling(player: &mut Player<'_>) -> bool {
+    loop {
+        let mut next = *player;
+        let Some(key) = next.key() else { return false };
+        let value = next.value();
+        let is_telling = match value {
+            Token::Scalar(Scalar::Null) => false,
+            Token::Scalar(_) => Role::of(key) != Role::Plain,
+            _ => Role::of(key) == Role::Error || tells(next),
+        };
+        if is_telling {
+            return true;
+        }
+        if let Token::Open(_) = value {
+            next.finish_container();
+        }
+        *player = next;
+    }
 }
 
 fn gap(out: &mut String, from: u64, to: u64, comma: &str) {

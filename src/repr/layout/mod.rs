@@ -37,6 +37,8 @@ mod after {
     /// What the key of an error holds, and the count of one of few rare keys.
     pub(super) const RARE_KEY: Rank = 4;
     pub(super) const MAP_KEYS: Rank = 4;
+    /// The record of a log's gravest failure, if no level says that it is one.
+    pub(super) const LIKELY_FAILURE: Rank = 7;
     /// Some keys of an object, when not all fit.
     pub(super) const SOME_KEYS: Rank = 8;
     /// The values of a key such as `type` or `level`.

@@ -99,11 +99,14 @@ impl Layout<'_> {
             let first = stands_out(&self.schema[field], object, few_are_rare);
             self.key(draft, if first { place } else { late }, object, field, few_are_rare);
         }
-        let more = key_count(object).saturating_sub(to as u64);
+        // In several objects, how many of the other entries have distinct keys is not known.
+        let is_exact = place.single || object.others == 0;
+        let others = if is_exact { object.others } else { 1 };
+        let more = others.saturating_add((fields.len() - to) as u64);
         if more > 0 {
             draft.push(", ");
             draft.hole(
-                &format!("… {} more", Count(more)),
+                &format!("… {}{} more", Count(more), if is_exact { "" } else { "+" }),
                 place.rank + after::SOME_KEYS + after::INNER_KEYS,
                 Step::SomeKeys(place, to),
             );
@@ -187,9 +190,11 @@ impl Layout<'_> {
     }
 
     pub(super) fn presence(&self, draft: &mut Draft, place: Place) {
-        let count = self.node(place).count();
-        put!(&mut draft.text, " ×{}", Count(count));
-        if count == 1 {
+        let node = self.node(place);
+        put!(&mut draft.text, " ×{}", Count(node.count()));
+        if node.is_undercounted {
+            draft.push("+");
+        } else if node.count() == 1 {
             draft.hole("", place.rank + after::RECORDS, Step::Origin(place));
         }
     }
@@ -210,7 +215,7 @@ impl Layout<'_> {
 
 /// Whether a key marks the few objects that differ.
 fn stands_out(field: &Node, object: &Container, few_are_rare: bool) -> bool {
-    is_rare(field, object) && (few_are_rare || field.role == Role::Error)
+    is_rare(field, object) && !field.is_undercounted && (few_are_rare || field.role == Role::Error)
 }
 
 fn is_rare(field: &Node, object: &Container) -> bool {
@@ -224,9 +229,4 @@ fn closed(place: Place, object: &Container) -> String {
     } else {
         "{…}".into()
     }
-}
-
-/// The keys that one object has, or the distinct keys of several, where each other entry counts as one.
-fn key_count(object: &Container) -> u64 {
-    object.others.saturating_add(object.fields.len() as u64)
 }

@@ -1,8 +1,8 @@
 //! The repr on random values and random damage to their JSON.
 
-#[path = "repr_oracle/json.rs"]
+#[path = "../oracle/repr_json.rs"]
 mod json;
-#[path = "repr_oracle/value.rs"]
+#[path = "../oracle/repr_value.rs"]
 mod value;
 
 use hayloft::{Budget, Repr};
@@ -159,7 +159,7 @@ proptest! {
         prop_assert_eq!(repr.value_at(&value, &missing), repr.json_at(value.to_string(), &missing));
     }
 
-        #[test]
+    #[test]
     fn the_range_of_decimals_is_exact(numbers in vec("-?(0|[1-9][0-9]{0,3})\\.[0-9]{1,20}", 200..400)) {
         let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap() + 0.0);
         let range = format!("float {:?}..{:?}", values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));

@@ -1,62 +1,16 @@
-//! The repr on the inputs that have broken other harnesses, and at its limits.
+//! JSON text, `Serialize` and `Debug` values, and samples: odd, broken and endless ones.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fmt::{self, Write};
+use std::collections::BTreeMap;
+use std::fmt;
 
-use hayloft::repr::{Auto, Output};
-use hayloft::{Budget, Cap, Repr};
+use hayloft::repr::Auto;
+use hayloft::{Budget, Repr};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-#[track_caller]
-fn shows(text: impl fmt::Display, parts: &[&str]) {
-    let text = text.to_string();
-    assert!(text.chars().count() <= 1_000, "{text}");
-    for part in parts {
-        assert!(text.contains(part), "no {part} in:\n{text}");
-    }
-}
-
-/// Checks the value and its JSON alike.
-#[track_caller]
-fn both_show(value: &impl Serialize, parts: &[&str]) {
-    shows(Repr::default().value(value), parts);
-    shows(of_json(serde_json::to_string(value).unwrap()), parts);
-}
-
-fn of_json(json: impl AsRef<[u8]>) -> String {
-    Repr::default().json(json).unwrap().text
-}
-
-fn auto(output: &str) -> Output {
-    let mut auto = Auto::new(Budget::chars(1_000));
-    output.as_bytes().chunks(999).for_each(|chunk| auto.push(chunk));
-    auto.finish()
-}
-
-/// A name with no digits.
-fn word(n: usize) -> String {
-    [n, n / 26, n / 676, n / 17_576].iter().map(|n| char::from(b'a' + (n % 26) as u8)).collect()
-}
-
-#[test]
-fn a_small_value_between_huge_ones_is_shown() {
-    let wide = |inner: Value| {
-        (0..300)
-            .map(|n| (word(n), if n % 2 == 0 { inner.clone() } else { json!(n) }))
-            .collect::<Value>()
-    };
-    for huge in
-        [json!("x".repeat(1_000_000)), json!(vec![json!({"k": 1}); 50_000]), wide(wide(json!("x")))]
-    {
-        both_show(
-            &json!({"a": huge, "version": "1", "z": huge}),
-            &["a: ", "version: \"1\"", "z: "],
-        );
-    }
-}
+use crate::{both_show, of_json, shows};
 
 #[test]
 fn the_one_record_with_an_error_is_counted_and_located() {
@@ -141,62 +95,6 @@ fn a_long_string_is_cut_between_graphemes_and_shows_its_length() {
                 rest.trim_end(),
                 format!("[shape only]\nstr({},000)", grapheme.chars().count() * 40)
             );
-        }
-    }
-}
-
-#[test]
-fn keys_past_the_limit_are_counted() {
-    let row = |n: usize| json!({"id": n, word(n): n, "error": (n == 9_000).then_some("late")});
-    let rows: Vec<_> = (0..10_000).map(row).collect();
-    shows(of_json(json!(rows).to_string()), &["id: int 0..9999", "\"late\"", " more"]);
-    let ids = (0..10_000).map(|n| json!({"id": n, format!("u{n:05}"): n}));
-    both_show(&ids.collect::<Value>(), &["id: int 0..9999", "<10,000 more entries"]);
-}
-
-#[test]
-fn a_rare_key_is_shown_when_not_all_keys_fit() {
-    let row = |n| {
-        (0..300)
-            .map(word)
-            .chain((n == 77).then(|| "quarantined".into()))
-            .map(|key| (key, n))
-            .collect::<Value>()
-    };
-    both_show(&(0..200).map(row).collect::<Value>(), &["quarantined? ×1", " more}"]);
-}
-
-#[test]
-fn a_wide_record_is_no_map() {
-    let row = |n| (0..60).map(|column| (format!("c{column}"), json!(n))).collect::<Value>();
-    both_show(&(0..100).map(row).collect::<Value>(), &["c0", "c31", "c59"]);
-}
-
-#[test]
-fn the_odd_value_of_a_map_keeps_its_key() {
-    let users = (0..40).map(|n| (word(n), json!({"age": n, "town": "Hay-on-Wye"})));
-    both_show(
-        &users.chain([("total".into(), json!(40))]).collect::<Value>(),
-        &["total: 40", "<40 more keys", "age: int 0..39"],
-    );
-}
-
-#[test]
-fn a_hash_maps_order_never_shows() {
-    struct Hashed(HashMap<String, Value>);
-    impl Serialize for Hashed {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_map(&self.0)
-        }
-    }
-
-    for len in [5, 100, 3_000] {
-        let entry = |n: usize| {
-            (word(n), json!({"n": n, "tags": vec![word(n / 3); n % 4], word(n % 7): n % 3 == 1}))
-        };
-        let sorted = Repr::default().value(&(0..len).map(entry).collect::<BTreeMap<_, _>>());
-        for _ in 0..5 {
-            assert_eq!(Repr::default().value(&Hashed((0..len).map(entry).collect())), sorted);
         }
     }
 }
@@ -303,62 +201,6 @@ fn a_malformed_sample_is_refused() {
 }
 
 #[test]
-fn auto_caps_all_that_is_not_large_json() {
-    let lines = |line: &str| line.repeat(2_000);
-    let texts = [
-        "{\n  \"fits\": true\n}\n".into(),
-        String::new(),
-        lines("[INFO] ok\n"),
-        lines("12\n"),
-        lines("{\"a\":1}\n") + "Killed\n",
-        format!("\"{}", lines("x")),
-    ];
-    for text in texts {
-        assert_eq!(auto(&text), Output::Text(Cap::new(Budget::chars(1_000)).apply(&text)));
-    }
-    shows(auto(&format!("[{}", lines("1, "))), &["cut off", "list(2,000+)"]);
-    let airy = auto(&format!("[{}1]", lines(" ")));
-    assert_eq!((airy.text(), airy.is_complete()), ("[1]", true));
-}
-
-#[test]
-fn a_log_shows_its_error_record_however_it_is_marked() {
-    let marks = [
-        (r#""level":"info""#, r#""level":"error""#),
-        (r#""level":30"#, r#""level":50"#),
-        (r#""log":{"level":"INFO"}"#, r#""log":{"level":"FATAL"}"#),
-        (r#""status":2N"#, r#""status":503"#),
-        (r#""ok":true"#, r#""ok":false"#),
-        (r#""error":null"#, r#""error":{"code":7}"#),
-        (r#""msg":"step N, errors: 0""#, r#""msg":"Traceback (most recent call last)""#),
-        (r#""mood":"fine""#, r#""mood":"worded in a way that no list has""#),
-    ];
-    for (usual, bad) in marks {
-        let mut log = String::new();
-        for n in 0..5_000 {
-            let mark = if n == 3_210 {
-                bad.into()
-            } else {
-                usual.replace("2N", &format!("2{:02}", n % 40)).replace(" N", &format!(" {n}"))
-            };
-            writeln!(log, r#"{{"job":{n},{mark},"host":"{}"}}"#, word(n)).unwrap();
-        }
-        shows(auto(&log), &[&format!(r#"/3210 = {{"job":3210,{bad},"#)]);
-    }
-}
-
-#[test]
-fn a_rare_failure_is_not_drowned_by_a_common_one() {
-    let line = |n: usize| match n {
-        2_500 => json!({"level": "error", "msg": "out of twine"}),
-        _ if n % 10 == 3 => json!({"level": "error", "msg": format!("retry {n} failed")}),
-        _ => json!({"level": "info", "msg": word(n)}),
-    };
-    let log: String = (0..5_000).map(|n| format!("{}\n", line(n))).collect();
-    shows(auto(&log), &["out of twine", "(and 499 more like it)"]);
-}
-
-#[test]
 fn the_types_are_send_and_sync() {
     fn shared<T: Send + Sync + Clone + fmt::Debug>(value: &T) -> String {
         format!("{value:?}")
@@ -368,20 +210,18 @@ fn the_types_are_send_and_sync() {
 }
 
 #[test]
-#[ignore = "reads the folder named by HAYLOFT_DATA"]
-fn real_logs_and_sessions() {
-    let data = std::path::PathBuf::from(std::env::var_os("HAYLOFT_DATA").expect("HAYLOFT_DATA"));
-    let log = std::fs::read_to_string(data.join("logs/made/jsonl_service.log")).unwrap();
-    shows(
-        auto(&log),
-        &["\"job\":41388", "ENOENT: no such file or directory, open 'templates/credit_note.html'"],
-    );
-    for harness in ["pi", "claude-code", "codex"] {
-        for file in std::fs::read_dir(data.join("sessions").join(harness)).unwrap() {
-            let json = std::fs::read_to_string(file.unwrap().path()).unwrap();
-            let shape = of_json(&json);
-            shows(&shape, &["[shape only]"]);
-            assert_eq!(auto(&json.replace('\n', "\r\n")).text(), shape);
+fn a_sample_that_jumps_reads_the_same_items_as_one_that_steps() {
+    struct Stepping<'a>(&'a [Vec<u32>]);
+    impl Serialize for Stepping<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let mut list = serializer.serialize_seq(Some(self.0.len()))?;
+            self.0.iter().try_for_each(|item| list.serialize_element(item))?;
+            list.end()
         }
+    }
+    let lists: Vec<Vec<u32>> =
+        (0..9_000).map(|n| vec![n; if n % 900 == 0 { 5_000 } else { 2 }]).collect();
+    for repr in [Repr::default().sampling(50), Repr::default().sampling(50).max_items(9_000)] {
+        assert_eq!(repr.value(&lists), repr.value(&Stepping(&lists)));
     }
 }
