@@ -54,7 +54,7 @@ impl Limits {
             long_text: self.long_text,
             used: [0; 3],
             swept_at: 0,
-            limits: [scale * 3 / 4, scale * 64, scale * 48],
+            limits: [scale / 2, scale * 64, scale * 48],
         }
     }
 }

@@ -133,20 +133,15 @@ impl<'a> ser::Serializer for Serializer<'a> {
         self.walk.display(self.route, &value)
     }
 
-    /// A sample jumps over the items that it leaves out, which for a slice takes no time.
     #[inline(always)]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Halt> {
         let mut items = items.into_iter();
         let (least, most) = items.size_hint();
         let mut list = self.serialize_seq(most.filter(|&most| most == least))?;
         if list.open.is_sampled() {
-            while let Some(item) = items.nth(list.walk.skip(&mut list.open, least as u64) as usize)
-            {
-                list.item(&item)?;
-            }
-        } else {
-            items.try_for_each(|item| list.item(&item))?;
+            return list.sample(items, least as u64);
         }
+        items.try_for_each(|item| list.item(&item))?;
         list.close()
     }
 
@@ -268,6 +263,15 @@ pub(super) struct Compound<'a> {
 }
 
 impl Compound<'_> {
+    /// Jumps over the items that a sample leaves out, which for a slice takes no time.
+    #[inline(never)]
+    fn sample(mut self, mut items: impl Iterator<Item: Serialize>, len: u64) -> Result<(), Halt> {
+        while let Some(item) = items.nth(self.walk.skip(&mut self.open, len) as usize) {
+            self.item(&item)?;
+        }
+        self.close()
+    }
+
     #[inline(always)]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Halt> {
         self.walk.spend()?;

@@ -276,6 +276,15 @@ impl<T: Copy + PartialOrd> Range<T> {
     }
 }
 
+impl Range<f64> {
+    /// Whether a number that is about `near` is sure to change nothing but the count.
+    #[inline(always)]
+    pub(super) fn surrounds(&self, near: f64) -> bool {
+        let margin = near.abs() * 1e-12;
+        self.min < near - margin && near + margin < self.max
+    }
+}
+
 #[inline(always)]
 fn is_first(count: &mut u64) -> bool {
     *count += 1;

@@ -160,6 +160,16 @@ proptest! {
     }
 
     #[test]
+    fn a_long_list_of_numbers_reads_the_same_in_any_chunks(numbers in vec("-?(0|[1-9][0-9]{0,8})(\\.[0-9]{1,18})?", 100..600), gap in select(&[",", ", ", ",\r\n  "][..]), odd in (any::<Index>(), select(SCRAPS)), chunk in 2..3_000_usize) {
+        let list = format!("[{}]", numbers.join(gap));
+        for mut bytes in [list.clone(), format!("{{\"a\":[{list},{list}]}}")].map(String::into_bytes) {
+            let at = odd.0.index(bytes.len());
+            bytes.splice(at..at, odd.1.iter().copied());
+            json::check_stream(&bytes, &Budget::bytes(400), "", chunk);
+        }
+    }
+
+    #[test]
     fn the_range_of_decimals_is_exact(numbers in vec("-?(0|[1-9][0-9]{0,3})\\.[0-9]{1,20}", 200..400)) {
         let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap() + 0.0);
         let range = format!("float {:?}..{:?}", values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));

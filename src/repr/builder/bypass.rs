@@ -61,11 +61,16 @@ impl Builder {
 
     /// Prepares for items whose values are tallied first, and which are kept only if notable.
     #[inline(always)]
-    pub(in crate::repr) fn begin_batch(&mut self, items: usize) {
-        if items > 0 && self.top.collects {
+    pub(in crate::repr) fn begin_batch(&mut self) {
+        if self.top.collects {
             self.end_item();
             self.schema.news.clear();
         }
+    }
+
+    /// Counts items whose values have been tallied, and of which none is notable or among the last.
+    pub(in crate::repr) fn count_tallied(&mut self, items: u64) {
+        self.top.cursor.len += items;
     }
 
     #[inline(always)]
@@ -74,7 +79,7 @@ impl Builder {
         let is_notable = !self.schema.news.is_empty() || self.top.severity > Severity::None;
         if self.top.collects && is_notable {
             self.tape.push_json(json);
-            self.begin_batch(1);
+            self.begin_batch();
         }
     }
 

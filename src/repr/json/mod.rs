@@ -5,6 +5,7 @@
 
 mod nesting;
 mod number;
+mod numbers;
 mod skim;
 mod string;
 
@@ -171,13 +172,25 @@ impl Reader {
     #[inline(never)]
     fn skim(&mut self, builder: &mut Builder, chunk: &[u8], at: usize) -> Option<usize> {
         let (bytes, in_list) = (&chunk[at..], self.nesting.depth > 0);
-        let read =
-            self.skimmer.skim(builder, bytes, in_list, &mut self.string, &mut self.number)?;
+        let starts_number = matches!(bytes[0], b'-' | b'0'..=b'9');
+        let read = match starts_number.then(|| numbers::skim(builder, bytes)).flatten() {
+            Some(read) => read,
+            None => {
+                let read = self.skimmer.skim(
+                    builder,
+                    bytes,
+                    in_list,
+                    &mut self.string,
+                    &mut self.number,
+                )?;
+                self.end_value();
+                read
+            }
+        };
         if read.lines > 0 {
             self.line += read.lines;
             self.line_offset = self.offset + (at + read.line_start) as u64;
         }
-        self.end_value();
         Some(at + read.len)
     }
 

@@ -31,8 +31,14 @@ pub(super) struct Skimmer {
     items: Vec<Item>,
     notes: Vec<Note>,
     decoded: Vec<u8>,
+    /// For scalars and for containers: a record that is too long may hold lists that are not.
+    misses: [Misses; 2],
+}
+
+#[derive(Clone, Debug, Default)]
+struct Misses {
+    in_a_row: u32,
     pause: u32,
-    misses: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +91,24 @@ pub(super) struct Skimmed {
     pub(super) line_start: usize,
 }
 
+impl Skimmed {
+    /// The next byte that is not white space, and its offset.
+    #[inline(always)]
+    pub(super) fn token(&mut self, bytes: &[u8], mut at: usize) -> Option<(u8, usize)> {
+        loop {
+            match *bytes.get(at)? {
+                byte @ b'!'.. => return Some((byte, at)),
+                b' ' | b'\t' | b'\r' => at += 1,
+                b'\n' => {
+                    (self.lines, self.line_start) = (self.lines + 1, at + 1);
+                    at += 1 + super::indent(&bytes[at + 1..]);
+                }
+                _ => return None,
+            }
+        }
+    }
+}
+
 impl Skimmer {
     /// Reads the builder's next items from the start of `bytes`, if it can. Only in a list does it
     /// go on past a comma.
@@ -96,8 +120,9 @@ impl Skimmer {
         string: &mut StringReader,
         number: &mut NumberReader,
     ) -> Option<Skimmed> {
-        if self.pause > 0 {
-            self.pause -= 1;
+        let sort = usize::from(matches!(bytes[0], b'[' | b'{'));
+        if self.misses[sort].pause > 0 {
+            self.misses[sort].pause -= 1;
             return None;
         }
         self.items.clear();
@@ -112,11 +137,13 @@ impl Skimmer {
             read: Skimmed::default(),
         };
         let skimmed = check.batch(builder.item_place(), in_list);
+        let misses = &mut self.misses[sort];
         if self.items.is_empty() {
-            (self.pause, self.misses) = (self.misses / 2, MAX_PAUSE.min(self.misses + 1));
+            (misses.pause, misses.in_a_row) =
+                (misses.in_a_row / 2, MAX_PAUSE.min(misses.in_a_row + 1));
             return None;
         }
-        self.misses = 0;
+        misses.in_a_row = 0;
         self.apply(builder, bytes);
         Some(skimmed)
     }
@@ -129,7 +156,7 @@ impl Skimmer {
             self.tally(builder, &self.notes[from..item.notes], bytes);
             from = item.notes;
         };
-        builder.begin_batch(early.len());
+        builder.begin_batch();
         for item in early {
             tally(builder, item);
             builder.end_batch_item(item.json.of(bytes).head);
@@ -295,36 +322,14 @@ impl Check<'_> {
         Some((self.schema.find(object, Text::counted(key, key.len() as u64))?, at + key.len() + 2))
     }
 
-    /// Such a number changes nothing but a count.
     #[inline(always)]
     fn is_well_in_range(&self, id: Id, near: f64) -> bool {
-        let margin = near.abs() * 1e-12;
-        self.schema[id].tally.floats.as_ref().is_some_and(|floats| {
-            floats.range.min < near - margin && near + margin < floats.range.max
-        })
+        self.schema[id].tally.floats.as_ref().is_some_and(|floats| floats.range.surrounds(near))
     }
 
-    /// The next byte that is not white space, and its offset.
     #[inline(always)]
     fn token(&mut self, at: usize) -> Option<(u8, usize)> {
-        match *self.bytes.get(at)? {
-            byte @ b'!'.. => Some((byte, at)),
-            _ => self.after_space(at),
-        }
-    }
-
-    #[inline(always)]
-    fn after_space(&mut self, mut at: usize) -> Option<(u8, usize)> {
-        loop {
-            match *self.bytes.get(at)? {
-                b' ' | b'\t' | b'\r' => at += 1,
-                b'\n' => {
-                    (self.read.lines, self.read.line_start) = (self.read.lines + 1, at + 1);
-                    at += 1 + super::indent(&self.bytes[at + 1..]);
-                }
-                byte => return Some((byte, at)),
-            }
-        }
+        self.read.token(self.bytes, at)
     }
 
     #[inline(never)]
