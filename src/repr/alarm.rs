@@ -32,6 +32,8 @@ pub(super) enum Severity {
     None,
     /// A message has a word of failure in a sentence.
     Hint,
+    /// A part of the record has a mention, or a field that reports failure.
+    Part,
     /// Free text has one as a label: `error:`, `FAIL`.
     Mention,
     /// A field that is there to report failure does.
@@ -62,6 +64,16 @@ const ROLES: [(Role, &[&str]); 7] = [
     (Role::Message, &["msg", "message", "@m", "@message", "log", "text", "line", "output", "body",
         "stdout", "stderr", "detail", "rendered"]),
 ];
+
+impl Severity {
+    /// What this says of a record when it lies a level further in, where it may be some step's.
+    pub(super) fn of_part(self) -> Self {
+        match self {
+            Self::Mention | Self::Field => Self::Part,
+            _ => self.min(Self::Inner),
+        }
+    }
+}
 
 impl Role {
     pub(super) fn of(key: Text<'_>) -> Self {

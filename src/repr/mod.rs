@@ -26,6 +26,7 @@ mod builder;
 mod choices;
 mod error;
 mod event;
+mod evidence;
 mod failures;
 mod focus;
 mod fold;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::alarm::Role;
 use super::event::{Clip, Kind, Text};
-use super::fold::Sort;
+use super::evidence::Sort;
 use super::samples::Samples;
 use super::tally::{Facet, Range, Tally};
 

@@ -5,7 +5,7 @@ use core::ops::{Index, IndexMut};
 
 use super::alarm::Role;
 use super::event::{Clip, Kind, Opening, Scalar, Text};
-use super::fold::Sort;
+use super::evidence::Sort;
 use super::limits::{Allowance, KEY_BYTES, Limits, MAX_DEPTH, MAX_KEYS, Pool};
 use super::node::{Container, Id, Keys, Node, Origin};
 use super::tally::{Facet, Site};

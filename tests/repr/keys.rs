@@ -134,6 +134,14 @@ fn an_error_key_gets_past_the_limit() {
 }
 
 #[test]
+fn an_entry_that_is_only_named_like_an_error_joins_its_map() {
+    let names = (0..40).map(word).chain(["Error".into()]);
+    let types: Value =
+        names.map(|name| (name, json!({"doc": "x".repeat(40), "size": 8}))).collect();
+    both_show(&types, &["{<41 keys"]);
+}
+
+#[test]
 fn a_huge_sibling_leaves_room_for_the_keys_of_the_next() {
     let part = |n: usize| {
         let value = |key: usize| if key % 2 == 1 { json!({"x": 1}) } else { json!(key) };

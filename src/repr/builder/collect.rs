@@ -6,7 +6,7 @@ use core::mem;
 use super::{Builder, Frame};
 use crate::repr::alarm::Severity;
 use crate::repr::event::{Kind, Opening};
-use crate::repr::fold::MIN_MAP;
+use crate::repr::evidence::MIN_MAP;
 use crate::repr::limits::Pool;
 use crate::repr::node::Origin;
 use crate::repr::samples::{Collector, Samples};

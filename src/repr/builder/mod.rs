@@ -198,11 +198,10 @@ impl Builder {
 
     #[cold]
     fn raise(&mut self, severity: Severity, depth: usize) {
-        // A level further in is more likely that of some step than that of the record.
-        let most = [Severity::Fatal, Severity::Fatal, Severity::Inner];
+        let by_depth = [severity, severity, severity.of_part()];
         let frames = [&mut self.top].into_iter().chain(self.outer.iter_mut().rev());
-        for (frame, &most) in frames.zip(&most[depth..]) {
-            frame.severity = frame.severity.max(severity.min(most));
+        for (frame, &severity) in frames.zip(&by_depth[depth..]) {
+            frame.severity = frame.severity.max(severity);
         }
     }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::canvas::Rank;
 use super::{Draft, Layout, Place, Step, after};
 use crate::repr::event::Kind;
-use crate::repr::fold::looks_like_data;
+use crate::repr::evidence::looks_like_data;
 use crate::repr::node::{Container, Id};
 use crate::repr::spell::{self, Count, put, written};
 
