@@ -49,10 +49,13 @@ fn before_remark(line: &[u8]) -> &[u8] {
 
 /// Whether the start of a line, up to a cue, says that it is a warning or less.
 pub(super) fn is_mild(text: &[u8]) -> bool {
-    let may_say = |&at: &usize| {
-        matches!(&[0, 1, 2, 3].map(|place| text[at + place] | 0x20), b"warn" | b"debu" | b"note")
+    let may_say = |(_, word): &(usize, &[u8; 4])| {
+        matches!(
+            &(u32::from_ne_bytes(**word) | 0x2020_2020).to_ne_bytes(),
+            b"warn" | b"debu" | b"note"
+        )
     };
-    (0..text.len().saturating_sub(3)).filter(may_say).any(|at| {
+    text.array_windows().enumerate().filter(may_say).any(|(at, _)| {
         let (before, rest) = (before_escapes(&text[..at]), &text[at..]);
         let after = ["warning", "warn", "debug", "note"]
             .into_iter()
