@@ -43,6 +43,8 @@ pub(super) enum Fault {
 pub(super) enum Syntax {
     #[error("expected {0}")]
     Expected(&'static str),
+    #[error("expected {0} (JSON has no {1})")]
+    Foreign(&'static str, &'static str),
     #[error("a control character in a string must be escaped")]
     Control,
     #[error("invalid escape in a string")]

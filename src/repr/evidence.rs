@@ -47,10 +47,16 @@ impl<'a> Evidence<'a> {
         };
         if self.count(|node| self.is_regular(node) && !is_data(node)) > 0 {
             // These are records, which may have some keys that are data, or no end of keys.
-            let stray = |node: &Node| !self.is_regular(node) && (is_data(node) || len >= MAX_KEYS);
+            let is_rare = |node: &Node| node.count() <= (self.object.lengths.count / 100).max(2);
+            let flood = if self.object.lost >= Some(Sort::Word) { 16 } else { 2 * MANY };
+            let is_flooded = self.count(is_rare) >= flood;
+            let stray = |node: &Node| {
+                !self.is_regular(node)
+                    && (is_data(node) || len >= MAX_KEYS || is_flooded && is_rare(node))
+            };
             let many = keys > Keys::All || self.count(stray) >= 16;
             // Which keys of a hash map would come after the limit is chance.
-            let is_closed = self.object.unordered && len >= MAX_KEYS;
+            let is_closed = self.object.unordered && (len >= MAX_KEYS || is_flooded);
             let keys = if is_closed { Keys::None } else { Keys::Words };
             return self.choose(keys, false, |node| many && stray(node));
         }
@@ -86,7 +92,7 @@ impl<'a> Evidence<'a> {
             .copied()
             .filter(|&id| {
                 let node = &self.schema[id];
-                node.role != Role::Error && (all || is_data(node))
+                node.role != Role::Error && (all && !self.is_regular(node) || is_data(node))
             })
             .collect();
         (!data.is_empty()).then_some((keys, data))

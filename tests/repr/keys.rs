@@ -35,6 +35,12 @@ fn keys_past_the_limit_are_counted() {
 }
 
 #[test]
+fn a_key_that_all_records_have_outlives_a_flood_of_others() {
+    let row = |n: usize| json!({"zone": n, word(n): {word(n + 1): 1, "x": [1]}});
+    both_show(&(0..20_000).map(row).collect::<Value>(), &["zone: int 0..19999"]);
+}
+
+#[test]
 fn a_rare_key_is_shown_when_not_all_keys_fit() {
     let row = |n| {
         (0..300)

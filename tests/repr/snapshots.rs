@@ -293,7 +293,8 @@ fn errors_say_what_to_do_next() {
     let json = r#"{"loft": {"bales": [1, 2, 3], "cat": "asleep"}}"#;
     let pointers = ["loft", "/loft/dog", "/loft/bales/3", "/loft/cat/0"];
     let lost = pointers.map(|pointer| Repr::default().json_at(json, pointer));
-    let texts: [&[u8]; 5] = [b"", b"<html>", b"{'a': 1}", b"{}\n{\"a\": NaN}", b"\xff\xfe{\0}\0"];
+    let texts: [&[u8]; 6] =
+        [b"", b"<html>", b"{'a': 1}", b"{}\n{\"a\": NaN}", b"[1,]", b"\xff\xfe{\0}\0"];
     let errors = lost.into_iter().chain(texts.map(|text| Repr::default().json(text)));
     sees(
         errors.map(|error| error.unwrap_err().to_string()).collect::<Vec<_>>().join("\n"),
@@ -304,8 +305,9 @@ nothing at /loft/bales/3: /loft/bales is a list of 3 items, counted from 0
 nothing at /loft/cat/0: /loft/cat is neither a list nor an object
 not JSON at line 1, column 1: the input is empty
 not JSON at line 1, column 1: expected a value
-not JSON at line 1, column 2: expected a key in double quotes or `}`
-not JSON at line 2, column 7: expected a value
+not JSON at line 1, column 2: expected a key in double quotes or `}` (JSON has no single quotes)
+not JSON at line 2, column 7: expected a value (JSON has no `NaN`, `None` or `Infinity`)
+not JSON at line 1, column 4: expected a value (JSON has no trailing commas)
 not JSON at line 1, column 1: this looks like UTF-16, and JSON must be UTF-8"#,
     );
 }

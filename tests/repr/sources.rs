@@ -78,6 +78,7 @@ fn odd_json_is_ordinary() {
         assert_eq!(of_json(json), json);
     }
     assert_eq!(of_json("\u{feff}\r\n{\"a\": 1}\r\n\r\n{\"a\": 2}\r\n"), "{\"a\":1}\n{\"a\":2}");
+    assert_eq!(of_json("[1]\r[2]\r"), "[1]\n[2]");
     shows(of_json("7".repeat(100_000)), &["(100,000)"]);
     shows(
         of_json(format!("[{}18446744073709551615]", "0,".repeat(999))),

@@ -203,6 +203,7 @@ impl Reader {
     #[inline(always)]
     fn space(&mut self, chunk: &[u8], at: usize) -> Result<usize, Flaw> {
         match chunk[at] {
+            b'\r' if self.expect == Expect::Newline => self.expect = Expect::Document,
             b' ' | b'\t' | b'\r' => {}
             b'\n' => {
                 self.line += 1;
@@ -357,7 +358,7 @@ impl Reader {
 
     #[cold]
     fn unexpected(&self, byte: u8, at: usize) -> Flaw {
-        let syntax = Syntax::Expected(match self.expect {
+        let wanted = match self.expect {
             _ if matches!(byte, 0 | 0xFE | 0xFF) && self.offset + (at as u64) < 2 => {
                 return (Syntax::Utf16, at as isize);
             }
@@ -369,8 +370,17 @@ impl Reader {
             Expect::Key => "a key in double quotes",
             Expect::Colon => "`:`",
             Expect::AfterMember => "`,` or `}`",
-        });
-        (syntax, at as isize)
+        };
+        let follows_comma = matches!(self.expect, Expect::Item | Expect::Key);
+        let lacks = match byte {
+            b']' | b'}' if follows_comma => "trailing commas",
+            b'N' | b'I' if self.nesting.depth > 0 => "`NaN`, `None` or `Infinity`",
+            b'/' | b'#' => "comments",
+            b'\'' => "single quotes",
+            b'`' => "code fences",
+            _ => return (Syntax::Expected(wanted), at as isize),
+        };
+        (Syntax::Foreign(wanted, lacks), at as isize)
     }
 
     fn error(&self, syntax: Syntax, at: isize) -> Error {
