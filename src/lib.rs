@@ -1,4 +1,41 @@
 //! Output capping and session state for LLM agent harnesses.
+//!
+//! An agent re-sends its whole context on every turn, so whatever enters it is paid for until the
+//! session ends. hayloft decides what gets in, and holds the state.
+//!
+//! ```
+//! use hayloft::{Budget, Cap, Message, Session};
+//!
+//! let log = format!("{0}error: disk full\n{0}", "copying\nchecking\n".repeat(50_000));
+//! let capped = Cap::new(Budget::chars(500)).apply(&log);
+//! assert!(capped.text.contains("error: disk full"));
+//!
+//! let mut session = Session::new();
+//! session.append(Message::user("Why did this fail?").with(capped));
+//! ```
+//!
+//! Each part is usable alone.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | cap a command's output, or page through a file | [`Cap`] |
+//! | show the shape of JSON or of a `Serialize` value | [`Repr`] |
+//! | do whichever of those suits a tool's result | [`repr::Auto`] |
+//! | estimate the tokens of a text or of a request | [`tokens::Family`], [`message::Sizer`] |
+//! | keep a conversation that branches | [`Session`] of [`Message`]s |
+//!
+//! A [`Budget`] is hard: markers and hints count against it. The same input gives the same bytes,
+//! however it is chunked, which prompt caches depend on.
+//!
+//! # When not to use it
+//!
+//! hayloft is no agent framework. It calls no model, runs no tool, and opens no file or socket. Its
+//! token counts are estimates, so they are no basis for a bill.
+//!
+//! # Features
+//!
+//! `std`, on by default, adds `std::io::Write` for the streaming types, and picks vector
+//! instructions at run time. Without it the crate needs only `alloc`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -22,3 +59,12 @@ pub use cap::Cap;
 pub use message::Message;
 pub use repr::Repr;
 pub use session::Session;
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/cap.md")]
+#[doc = include_str!("../docs/repr.md")]
+#[doc = include_str!("../docs/sessions.md")]
+#[doc = include_str!("../docs/tokens.md")]
+struct Manual;
