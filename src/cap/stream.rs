@@ -73,6 +73,11 @@ impl Stream {
         self.view(false).capped(&self.cap.budget)
     }
 
+    /// The result in a smaller budget than the cap's own.
+    pub(crate) fn within(self, budget: &Budget) -> Capped {
+        self.view(false).capped(budget)
+    }
+
     /// Passes over what lies before the start, and opens the store once it is reached.
     fn skip<'c>(&mut self, chunk: &'c [u8]) -> &'c [u8] {
         let index = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);

@@ -44,27 +44,6 @@ pub(super) enum Severity {
     Fatal,
 }
 
-#[rustfmt::skip]
-const ERROR_KEYS: &[&str] = &[
-    "error", "err", "errors", "exception", "exc_info", "stack", "stacktrace", "stack_trace",
-    "traceback", "panic", "failure", "iserror", "is_error", "errormessage", "error_message",
-    "error.message", "@x",
-];
-
-#[rustfmt::skip]
-const ROLES: [(Role, &[&str]); 7] = [
-    (Role::Level, &["level", "lvl", "loglevel", "levelname", "levelno", "severity", "severitytext",
-        "severity_text", "log.level", "log_level", "@l", "@level", "l"]),
-    (Role::Kind, &["type", "event", "kind", "action"]),
-    (Role::Status, &["status", "statuscode", "status_code", "code", "state", "result", "outcome",
-        "conclusion"]),
-    (Role::Success, &["ok", "success", "succeeded", "passed"]),
-    (Role::ExitCode, &["exitcode", "exit_code", "returncode"]),
-    (Role::Error, ERROR_KEYS),
-    (Role::Message, &["msg", "message", "@m", "@message", "log", "text", "line", "output", "body",
-        "stdout", "stderr", "detail", "rendered"]),
-];
-
 impl Severity {
     /// What this says of a record when it lies a level further in, where it may be some step's.
     pub(super) fn of_part(self) -> Self {
@@ -76,9 +55,24 @@ impl Severity {
 }
 
 impl Role {
+    #[rustfmt::skip]
     pub(super) fn of(key: Text<'_>) -> Self {
-        let known = ROLES.iter().find(|(_, keys)| is_among(keys, key.head));
-        known.map_or(Self::Plain, |&(role, _)| role)
+        match lower_case(key.head, &mut [0; 16]) {
+            b"level" | b"lvl" | b"loglevel" | b"levelname" | b"levelno" | b"severity"
+            | b"severitytext" | b"severity_text" | b"log.level" | b"log_level" | b"@l" | b"@level"
+            | b"l" => Self::Level,
+            b"type" | b"event" | b"kind" | b"action" => Self::Kind,
+            b"status" | b"statuscode" | b"status_code" | b"code" | b"state" | b"result"
+            | b"outcome" | b"conclusion" => Self::Status,
+            b"ok" | b"success" | b"succeeded" | b"passed" => Self::Success,
+            b"exitcode" | b"exit_code" | b"returncode" => Self::ExitCode,
+            b"error" | b"err" | b"errors" | b"exception" | b"exc_info" | b"stack" | b"stacktrace"
+            | b"stack_trace" | b"traceback" | b"panic" | b"failure" | b"iserror" | b"is_error"
+            | b"errormessage" | b"error_message" | b"error.message" | b"@x" => Self::Error,
+            b"msg" | b"message" | b"@m" | b"@message" | b"log" | b"text" | b"line" | b"output"
+            | b"body" | b"stdout" | b"stderr" | b"detail" | b"rendered" => Self::Message,
+            _ => Self::Plain,
+        }
     }
 
     /// Whether the value says what kind of record this is.
@@ -125,49 +119,75 @@ impl Role {
     }
 }
 
-/// Whether a key is one that holds an error.
-pub(super) fn names_error(key: Text<'_>) -> bool {
-    is_among(ERROR_KEYS, key.head)
+/// Tells failures apart by their messages, or by all their strings if they have none. Numbers and
+/// ids make no difference.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fingerprint {
+    pub(super) whole: u32,
+    /// The same for those that start alike, such as `cache miss for` any name.
+    pub(super) opening: u32,
 }
 
-/// The same for records that differ only in their numbers and ids. Their messages tell them apart,
-/// or all their strings if they have none. It covers the first `words` of each.
-pub(super) fn fingerprint(record: &Tape, words: usize) -> u32 {
-    let (mut of_messages, mut of_all, mut role) = (None, 0, Role::Plain);
-    let mut tokens = record.play();
-    tokens.key();
-    for token in tokens {
-        match token {
-            Token::Key(key) => role = Role::of(key),
-            Token::Scalar(Scalar::Text(text)) => {
-                let words = text.head.split(|&byte| byte == b' ').take(words);
-                let words = words.filter(|word| !word.iter().any(u8::is_ascii_digit)).fold(1, hash);
-                of_all = hash(of_all, &words.to_le_bytes());
-                if matches!(role, Role::Message | Role::Error) {
-                    of_messages = Some(hash(of_messages.unwrap_or(0), &words.to_le_bytes()));
+impl Fingerprint {
+    pub(super) fn of(record: &Tape) -> Self {
+        let (mut of_messages, mut of_others) = (None::<Self>, Self::default());
+        let (mut tokens, mut role, mut roles) = (record.play(), Role::Plain, 0);
+        tokens.key();
+        for token in tokens {
+            match token {
+                Token::Key(key) => {
+                    role = Role::of(key);
+                    roles |= 1 << role as u32;
                 }
+                Token::Scalar(Scalar::Text(text)) => match (role, &mut of_messages) {
+                    (Role::Message | Role::Error, of_messages) => {
+                        of_messages.get_or_insert_default().add(text)
+                    }
+                    (_, None) => of_others.add(text),
+                    _ => {}
+                },
+                _ => {}
             }
-            _ => {}
+        }
+        of_messages.unwrap_or(Self { whole: of_others.whole ^ roles, ..of_others })
+    }
+
+    fn add(&mut self, text: Text<'_>) {
+        // Where a long text was cut depends on its numbers, so only its ends count.
+        let head = words(text.head).take(if text.about.cut { 16 } else { usize::MAX });
+        for (index, word) in head.chain(words(text.tail).rev().take(8)).enumerate() {
+            self.whole = hash(self.whole ^ 1, word);
+            if index < 2 {
+                self.opening = hash(self.opening ^ 1, word);
+            }
         }
     }
-    of_messages.unwrap_or(of_all)
+}
+
+/// The runs of letters that have no digit. A number among characters outside ASCII parts them.
+fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let runs = text
+        .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() || a & b >= 0x80);
+    runs.filter(|run| run.iter().all(|byte| byte.is_ascii_alphabetic() || *byte >= 0x80))
 }
 
 const LONGEST_LEVEL: usize = "emergency".len();
 
 #[inline(always)]
+#[rustfmt::skip]
 fn level(word: &[u8]) -> Severity {
-    const FATAL: &[&str] = &["fatal", "critical", "crit", "panic", "emerg", "emergency", "alert"];
-    const ERROR: &[&str] =
-        &["error", "err", "errored", "severe", "fail", "failed", "failure", "exception"];
-    match word {
-        _ if is_among(FATAL, word) => Severity::Fatal,
-        _ if is_among(ERROR, word) => Severity::Error,
+    match lower_case(word, &mut [0; 16]) {
+        b"fatal" | b"critical" | b"crit" | b"panic" | b"emerg" | b"emergency"
+        | b"alert" => Severity::Fatal,
+        b"error" | b"err" | b"errored" | b"severe" | b"fail" | b"failed" | b"failure"
+        | b"exception" => Severity::Error,
         _ => Severity::None,
     }
 }
 
+/// A word that is too long for the buffer comes out empty.
 #[inline(always)]
-fn is_among(words: &[&str], word: &[u8]) -> bool {
-    words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+fn lower_case<'a>(word: &[u8], buffer: &'a mut [u8; 16]) -> &'a [u8] {
+    buffer.iter_mut().zip(word).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+    buffer.get(..word.len()).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::alarm::{Role, names_error};
+use super::alarm::Role;
 use super::event::Text;
 use super::limits::MAX_KEYS;
 use super::node::{Container, Id, Keys, Node};
@@ -159,7 +159,7 @@ impl Sort {
     pub(super) fn of(key: Text<'_>) -> Self {
         match key {
             _ if looks_like_data(key) => Self::Data,
-            _ if names_error(key) => Self::Error,
+            _ if Role::of(key) == Role::Error => Self::Error,
             _ => Self::Word,
         }
     }

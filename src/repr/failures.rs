@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::alarm::{self, Severity};
+use super::alarm::{Fingerprint, Severity};
 use super::limits::Limits;
 use super::samples::Record;
 use super::tape::Tape;
@@ -12,8 +12,8 @@ use super::tape::Tape;
 const MAX_KEPT: usize = 8;
 const MAX_GROUPS: usize = 512;
 
-/// Grouping is slow, and in data that is no log a failed status may be every other record's.
-const MAX_GROUPED_OUTSIDE_A_LOG: u64 = 1_000;
+/// Grouping is slow, and every other record may have a hint, or outside a log a failed status.
+const MAX_GROUPED: u64 = 5_000;
 
 type Group = (Severity, u32);
 
@@ -25,9 +25,7 @@ pub(super) struct Failure {
     pub(super) count: u64,
     /// Whether some that do may not have been counted.
     pub(super) is_undercounted: bool,
-    fingerprint: u32,
-    /// The same for failures that start alike, such as `cache miss for` any name.
-    opening: u32,
+    fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Debug)]
@@ -35,30 +33,25 @@ pub(super) struct Failures {
     kept: Vec<Failure>,
     counts: BTreeMap<Group, u64>,
     by_severity: [u64; Severity::Fatal as usize + 1],
-    max_grouped: u64,
+    is_log: bool,
 }
 
 impl Failures {
     pub(super) fn new(is_log: bool) -> Self {
-        Self {
-            kept: Vec::new(),
-            counts: BTreeMap::new(),
-            by_severity: Default::default(),
-            max_grouped: if is_log { u64::MAX } else { MAX_GROUPED_OUTSIDE_A_LOG },
-        }
+        Self { kept: Vec::new(), counts: BTreeMap::new(), by_severity: Default::default(), is_log }
     }
 
     pub(super) fn add(&mut self, index: u64, tape: &mut Tape, severity: Severity, limits: &Limits) {
         self.by_severity[severity as usize] += 1;
-        if self.by_severity[severity as usize] > self.max_grouped {
+        if self.has_too_many(severity) {
             return;
         }
         tape.develop(limits);
-        let fingerprint = alarm::fingerprint(tape, 16);
-        let group = (severity, fingerprint);
+        let fingerprint = Fingerprint::of(tape);
+        let group = (severity, fingerprint.whole);
         let total = (self.counts.len() < MAX_GROUPS || self.counts.contains_key(&group))
             .then(|| *self.counts.entry(group).and_modify(|count| *count += 1).or_insert(1));
-        match self.kept.iter_mut().find(|kept| (kept.severity, kept.fingerprint) == group) {
+        match self.kept.iter_mut().find(|kept| (kept.severity, kept.fingerprint.whole) == group) {
             Some(kept) => kept.count += 1,
             None => self.keep(Failure {
                 record: Record::copy(index, tape),
@@ -66,16 +59,14 @@ impl Failures {
                 count: total.unwrap_or(1),
                 is_undercounted: total.is_none(),
                 fingerprint,
-                opening: alarm::fingerprint(tape, 2),
             }),
         }
     }
 
     /// The gravest and rarest first, and the commonest of that severity next.
     pub(super) fn finish(mut self) -> Vec<Failure> {
-        for failure in &mut self.kept {
-            failure.is_undercounted |=
-                self.by_severity[failure.severity as usize] > self.max_grouped;
+        for at in 0..self.kept.len() {
+            self.kept[at].is_undercounted |= self.has_too_many(self.kept[at].severity);
         }
         let all = self.kept.clone();
         self.kept.sort_by_key(|failure| failure.rank(&all));
@@ -83,6 +74,11 @@ impl Failures {
             self.kept[1..=commonest].rotate_right(1);
         }
         self.kept
+    }
+
+    fn has_too_many(&self, severity: Severity) -> bool {
+        self.by_severity[severity as usize] > MAX_GROUPED
+            && (!self.is_log || severity == Severity::Hint)
     }
 
     fn keep(&mut self, failure: Failure) {
@@ -104,7 +100,10 @@ impl Failures {
 
 impl Failure {
     fn rank(&self, all: &[Self]) -> impl Ord + use<> {
-        let alike = all.iter().filter(|other| other.opening == self.opening).count();
+        let alike = all
+            .iter()
+            .filter(|other| other.fingerprint.opening == self.fingerprint.opening)
+            .count();
         (Reverse(self.severity), self.count.max(alike as u64), Reverse(self.record.index))
     }
 }

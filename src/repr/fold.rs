@@ -152,6 +152,7 @@ impl Schema {
         into.lengths.merge(from.lengths);
         into.keys = into.keys.max(from.keys);
         into.unordered |= from.unordered;
+        into.lacks_names |= from.lacks_names;
         into.unfinished |= from.unfinished;
         into.label.take_if(|label| Some(&*label) != from.label.as_ref());
         self.add_rest(id, kind, from.rest, from.others);

@@ -39,7 +39,7 @@ impl Limits {
         Self {
             whole_bytes,
             long_text: whole_bytes.max(1024),
-            record_text: (scale / 2).min(4096),
+            record_text: (scale / 4).clamp(500, 4096),
             record_bytes: (scale * 2).min(scale / 2 + 3_000).min(1 << 16),
             inner_items: (scale as u64 / 200).min(100),
             end_items: (scale / 100).min(100),

@@ -116,7 +116,7 @@ impl Repr {
 
     /// Reads only the ends and about `items` other items of a long list in a `Serialize` value.
     ///
-    /// Lengths stay true, but a rare key may be missed, so the text says how many items were read.
+    /// Lengths stay true, up to [`max_items`](Self::max_items). A rare key may be missed, so the text says how many items were read.
     /// Maps, lists that do not announce their length, and JSON text are always read in full.
     ///
     /// ```
@@ -263,15 +263,19 @@ impl Repr {
             .hint(self.hint.as_deref().unwrap_or_default());
         let mut output = Limited { stream: cap.stream(), left: Some(self.max_items) };
         let ended = fmt::write(&mut output, format_args!("{value:?}")).is_ok();
-        if !ended {
-            output.stream.push(if output.left.is_some() {
-                " [formatting failed]"
-            } else {
-                " [stopped at the limit]"
-            });
+        if ended {
+            let capped = output.stream.finish();
+            return Shown { complete: capped.is_complete(), text: capped.text };
         }
-        let capped = output.stream.finish();
-        Shown { complete: ended && capped.is_complete(), text: capped.text }
+        let note =
+            if output.left.is_some() { " [formatting failed]" } else { " [stopped at the limit]" };
+        let rest = self
+            .budget
+            .with_limit(self.budget.limit().saturating_sub(self.budget.measure(note) + 1));
+        let text = output.stream.within(&rest).text + note;
+        let fitting =
+            [&text, note.trim_start(), "…"].into_iter().find(|text| self.budget.fits(text));
+        Shown { complete: false, text: fitting.unwrap_or_default().into() }
     }
 
     fn walk<T: Serialize + ?Sized>(&self, value: &T, pointer: Pointer) -> (Walk, Option<Cause>) {

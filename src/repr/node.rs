@@ -70,6 +70,8 @@ pub(super) struct Container {
     pub(super) lost: Option<Sort>,
     /// Some of the keys that have no field.
     pub(super) names: Vec<Clip>,
+    /// Whether those may not be all.
+    pub(super) lacks_names: bool,
     /// A type's name in another language.
     pub(super) label: Option<Clip>,
     pub(super) samples: Option<Box<Samples>>,
@@ -140,6 +142,7 @@ impl Container {
             review_at: 8,
             lost: None,
             names: Vec::new(),
+            lacks_names: false,
             label: None,
             samples: None,
             unordered: false,

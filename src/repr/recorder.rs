@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::alarm::Role;
 use super::event::{Kind, Opening, Scalar, Sink, Text};
 use super::json::Reader;
 use super::limits::Limits;
@@ -16,20 +17,40 @@ impl Tape {
             && self.len() * 4 < limits.record_bytes * (5 - usize::from(depth.min(3)))
     }
 
+    /// Whether this takes an entry even when it is full: a failure's message may come last.
+    #[inline(always)]
+    pub(super) fn makes_room(&self, key: Text<'_>, depth: u8, limits: &Limits) -> bool {
+        depth <= 2
+            && self.len() < limits.record_bytes + 2 * limits.record_text
+            && Role::of(key) != Role::Plain
+    }
+
+    /// Records the next item of a container from another tape, if there is room for it.
+    pub(super) fn offer(&mut self, mut item: Player<'_>, index: u64, depth: u8, limits: &Limits) {
+        let key = { item }.key();
+        let kind = if key.is_some() { Kind::Object } else { Kind::List };
+        if self.has_room(kind, index, depth, limits)
+            || key.is_some_and(|key| self.makes_room(key, depth, limits))
+        {
+            self.copy(&mut item, depth, limits);
+        }
+    }
+
     /// Records one item from another tape, as if it were being read inside `depth` containers.
-    pub(super) fn copy(&mut self, player: &mut Player<'_>, depth: u8, limits: &Limits) {
+    fn copy(&mut self, player: &mut Player<'_>, depth: u8, limits: &Limits) {
         if let Some(key) = player.key() {
             self.push(Token::Key(key), limits.record_text);
         }
         let value = player.value();
         self.push(value, limits.record_text);
-        let Token::Open(kind) = value else { return };
+        let Token::Open(_) = value else { return };
         if let Some(label) = player.label() {
             self.push(Token::Label(label), limits.record_text);
         }
         let mut index = 0;
-        while player.has_item() && self.has_room(kind, index, depth + 1, limits) {
-            self.copy(player, depth + 1, limits);
+        while player.has_item() {
+            self.offer(*player, index, depth + 1, limits);
+            player.skip_item();
             index += 1;
         }
         self.push(Token::Close(player.finish_container()), 0);

@@ -96,7 +96,12 @@ fn with_scalar(sample: &Value, take: impl FnOnce(Scalar<Text<'_>>)) -> Result<()
             _ => take(Scalar::Text(Text::new(&number.to_string()).raw())),
         },
         Value::String(text) => take(Scalar::Text(Text::new(text))),
-        Value::Object(fields) => take(Scalar::Text(text(fields)?)),
+        Value::Object(fields) => match text(fields)? {
+            text if text.about.cut => take(Scalar::Text(text)),
+            Text { head, tail, about } => {
+                take(Scalar::Text(Text { head: &[head, tail].concat(), tail: &[], about }))
+            }
+        },
         Value::Array(_) => return Err(Fault::BadSample("a key must not be a container")),
     }
     Ok(())
@@ -115,7 +120,7 @@ fn text(fields: &Fields) -> Result<Text<'_>, Fault> {
     let tail = fields.get("tail").map_or(Ok(""), string)?;
     let sent = (head.chars().count() + tail.chars().count()) as u64;
     let chars = len(fields, sent)?;
-    let about = About { chars, cut: chars > sent || !tail.is_empty(), raw };
+    let about = About { chars, cut: chars > sent, raw };
     Ok(Text { head: head.as_bytes(), tail: tail.as_bytes(), about })
 }
 

@@ -200,6 +200,16 @@ impl Schema {
         rest
     }
 
+    /// Counts entries whose keys were not sent, and so may be any.
+    pub(super) fn count_unread_keys(&mut self, id: Id, count: u64) {
+        let object = self.container(id, Kind::Object);
+        object.others = object.others.saturating_add(count);
+        (object.lost, object.lacks_names) = (Some(Sort::Error), true);
+        for field in object.field_ids().collect::<Vec<_>>() {
+            self[field].is_undercounted = true;
+        }
+    }
+
     /// Keeps the first few keys of a map, or the least if they come in no order.
     pub(super) fn remember(&mut self, object: Id, key: Text<'_>) {
         let Node { object: Some(map), depth, .. } = &mut self.nodes[object.0 as usize] else {
@@ -208,12 +218,14 @@ impl Schema {
         map.lost = map.lost.max(Some(Sort::of(key)));
         let names = &mut map.names;
         let full = names.len() >= self.map_keys;
+        map.lacks_names |= full;
         let late = |last: &Clip| !map.unordered || last.text().order() <= key.order();
         if full && names.last().is_some_and(late) || names.iter().any(|name| name.matches(key)) {
             return;
         }
         let name = Clip::new(key);
         if !self.allowance.grant(Pool::Examples, name_weight(&name), *depth) {
+            map.lacks_names = true;
             return;
         }
         let before = |name: &Clip| !map.unordered || name.text().order() < key.order();

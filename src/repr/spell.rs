@@ -171,7 +171,12 @@ fn suffix(bytes: &[u8], chars: usize) -> &[u8] {
     // The two halves of a flag look alike, so a run of flags that may be torn is paired from its end.
     let halves = text.chars().take_while(|char| matches!(char, '\u{1f1e6}'..='\u{1f1ff}')).count();
     let text = &text[halves % 2 * 4..];
-    let chars = chars.min(Unit::Chars.len(text).saturating_sub(CONTEXT));
+    let context = if text.starts_with(|char: char| char.is_ascii_graphic() || char == ' ') {
+        0
+    } else {
+        CONTEXT
+    };
+    let chars = chars.min(Unit::Chars.len(text).saturating_sub(context));
     &bytes[bytes.len() - Unit::Chars.suffix(text, chars).len()..]
 }
 

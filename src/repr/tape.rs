@@ -137,6 +137,14 @@ impl<'a> Player<'a> {
         self.0.first().is_some_and(|&tag| tag != tag::CLOSE)
     }
 
+    /// Passes over an item, or a key and its value.
+    pub(super) fn skip_item(&mut self) {
+        self.key();
+        if let Token::Open(_) = self.value() {
+            self.finish_container();
+        }
+    }
+
     /// Passes over the rest of the open container, and gives its length.
     pub(super) fn finish_container(&mut self) -> u64 {
         let mut depth = 0_usize;

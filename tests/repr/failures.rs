@@ -129,8 +129,8 @@ fn a_list_or_a_map_shows_its_failure_too() {
     let test = |n: usize| json!({"name": format!("t{n}"), "outcome": if n % 15 == 14 { "failed" } else { "ok" }});
     let report = json!({"tests": (0..300).map(test).collect::<Value>()});
     shows(of_json(report.to_string()), &["/tests/14 = ", "(and 19 more like it)"]);
-    let many = (0..30_000).map(test).collect::<Value>();
-    shows(of_json(many.to_string()), &["\"failed\" ×2,000", "(and 999+ more like it)"]);
+    let many = (0..90_000).map(test).collect::<Value>();
+    shows(of_json(many.to_string()), &["\"failed\" ×6,000", "(and 4,999+ more like it)"]);
     for odd in [json!({"error": "boom"}), json!({"n": 1, "quarantined": true})] {
         let user =
             |n| (format!("user_{n:05}"), if n == 777 { odd.clone() } else { json!({"n": n}) });
@@ -163,6 +163,39 @@ fn like_failures_are_counted_across_unlike_ones() {
         _ => json!({"level": "info", "why": word(n)}),
     };
     shows(auto(&log((0..2_000).map(cause))), &["/7 = ", "/507 = ", "/1007 = ", "/1507 = "]);
+}
+
+#[test]
+fn failures_that_differ_in_more_than_numbers_are_each_shown() {
+    let traceback =
+        |last| json!({"level": "error", "stack": "  File a.py, line 1\n".repeat(60) + last});
+    let pairs = [
+        [error("连接数据库失败，重试3次"), error("磁盘已满，剩余0字节")],
+        [error("s3://a:AccessDenied"), error("ipv4:ECONNREFUSED")],
+        [error("and so ".repeat(9) + "on"), error("and so ".repeat(9) + "forth")],
+        [traceback("KeyError"), traceback("MemoryError")],
+        [json!({"ok": false}), json!({"exit_code": 137})],
+    ];
+    for [first, second] in pairs {
+        let mut records: Vec<_> = (0..999).map(|n| json!({"msg": format!("ok {n}")})).collect();
+        (records[100], records[200]) = (first, second);
+        let shown = auto(&log(records));
+        assert!(!shown.text().contains("like it"), "{shown}");
+        shows(shown, &["/100 = ", "/200 = "]);
+    }
+}
+
+#[test]
+fn a_failures_message_is_shown_when_it_follows_long_fields() {
+    for (fields, len) in [(4, 600), (20, 100)] {
+        let record = |n: usize| {
+            let mut record =
+                if n == 50 { error("disk full") } else { json!({"level": "info", "msg": word(n)}) };
+            (0..fields).for_each(|key| record[format!("a{}", word(key))] = "x".repeat(len).into());
+            record
+        };
+        shows(auto(&log((0..100).map(record))), &[r#"/50 = {"level":"error","msg":"disk full",…"#]);
+    }
 }
 
 #[test]

@@ -258,7 +258,7 @@ fn a_data_frame_from_python() {
 DataFrame{
  at: Series(86,400; 2 read) of `time(0, 0)` | `time(23, 59, 59)` = [`time(0, 0)`, … 86,398 more, `time(23, 59, 59)`]
  humidity: Series(86,400; 3 read) of nan ×1 | float 61.0..61.5 = [61.5, 61.0, … 86,397 more, nan]
- 7: str(90,210) "Dear diary, today the ha"…
+ 7: str(90,210) "Dear diary, today the ha"…"and so to bed."
 }"#,
     );
 }

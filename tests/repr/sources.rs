@@ -182,7 +182,21 @@ fn endless_formatting_ends_cleanly() {
     let repr = Repr::default().max_items(100_000);
     shows(repr.debug(&Chatter), &["and so on", "[stopped at the limit]"]);
     shows(repr.value(&format_args!("{Chatter:?}")), &["limit of 100,000 items", "and so on"]);
+    let narrow = Repr::new(Budget::chars(40)).max_items(10_000).debug(&Chatter);
+    assert!(narrow.text.ends_with(" [stopped at the limit]"), "{narrow}");
     assert!(repr.debug(&Some(1)).is_complete());
+}
+
+#[test]
+fn a_sample_shows_what_was_sent_and_claims_no_more() {
+    let sample = |sample| Repr::default().sample(&sample).unwrap();
+    shows(
+        sample(json!({"str": "start", "tail": "KeyError: x", "len": 5_000})),
+        &["\"KeyError: x\""],
+    );
+    assert_eq!(sample(json!({"str": "abc", "tail": "xyz"})).text, "\"abcxyz\"");
+    let both = json!({"map": [["a", 1], ["b", 2]], "len": 3});
+    shows(sample(json!([both, both, {"map": [["a", 1]], "len": 3}])), &["b? ×2+"]);
 }
 
 #[test]

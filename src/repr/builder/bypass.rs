@@ -34,8 +34,7 @@ impl Builder {
         let Cursor { node, kind, len, .. } = &mut self.top.cursor;
         *len = len.saturating_add(count);
         if *kind == Kind::Object {
-            let object = self.schema.container(*node, *kind);
-            object.others = object.others.saturating_add(count);
+            self.schema.count_unread_keys(*node, count);
         }
         (self.whole, self.top.gapped) = (None, true);
     }

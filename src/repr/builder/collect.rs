@@ -65,11 +65,8 @@ impl Builder {
         let (samples, Frame { cursor, taped_at, single, .. }) =
             (collector.finish(&self.schema, &self.limits), self.top);
         self.tape = waiting;
-        for record in &samples.head {
-            if taped_at > 0 && self.tape.has_room(cursor.kind, record.index, taped_at, &self.limits)
-            {
-                self.tape.copy(&mut record.tape.play(), taped_at, &self.limits);
-            }
+        for record in samples.head.iter().filter(|_| taped_at > 0) {
+            self.tape.offer(record.tape.play(), record.index, taped_at, &self.limits);
         }
         if single {
             self.store(samples, cursor);

@@ -254,7 +254,9 @@ impl Sink for Builder {
             self.taping =
                 self.collectors.last().is_some_and(|(collector, _)| collector.wants_key(key));
         } else {
-            self.taping = self.tapes_next(Kind::Object);
+            let Frame { taped_at, gapped, .. } = self.top;
+            self.taping = self.tapes_next(Kind::Object)
+                || taped_at > 0 && !gapped && self.tape.makes_room(key, taped_at, &self.limits);
         }
         self.at = self.schema.member(&mut self.top.cursor, key);
         if self.taping {

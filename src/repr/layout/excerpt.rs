@@ -151,10 +151,7 @@ fn skip_to_telling(player: &mut Player<'_>) -> bool {
         if is_telling {
             return true;
         }
-        if let Token::Open(_) = value {
-            next.finish_container();
-        }
-        *player = next;
+        player.skip_item();
     }
 }
 

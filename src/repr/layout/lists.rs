@@ -62,7 +62,7 @@ impl Layout<'_> {
                 "({}{}{})",
                 span(list.lengths),
                 if list.unfinished && place.single { "+" } else { "" },
-                self.read(list)
+                self.read(place, list)
             );
         }
     }
@@ -119,11 +119,11 @@ impl Layout<'_> {
     }
 
     /// Says how many of a container's values were read, if not all were.
-    pub(super) fn read(&self, container: &Container) -> String {
+    pub(super) fn read(&self, place: Place, container: &Container) -> String {
         let read = self.schema[container.rest].count();
         written(|out| {
             if container.rest != Id::VOID && read < container.others && self.shape.sampled {
-                put!(out, "; {} read", Count(read));
+                put!(out, "; {} read{}", Count(read), if place.single { "" } else { " in all" });
             }
         })
     }

@@ -36,7 +36,12 @@ impl Layout<'_> {
             (false, _) => "entries",
         };
         let more = if object.fields.is_empty() { "" } else { " more" };
-        put!(&mut draft.text, "<{}{more} {noun}{}", Count(object.others), self.read(object));
+        put!(
+            &mut draft.text,
+            "<{}{more} {noun}{}",
+            Count(object.others),
+            self.read(parent, object)
+        );
         self.names(draft, parent, object);
         draft.push(">");
         if self.schema[object.rest].count() > 0 && object.rest != Id::VOID {
@@ -63,7 +68,7 @@ impl Layout<'_> {
         let Some(name) = object.names.get(index) else { return };
         draft.push(if index == 0 { ": " } else { ", " });
         spell::name(&mut draft.text, name.text());
-        if (index as u64 + 1) < object.others {
+        if index + 1 < object.names.len() || object.lacks_names {
             // One id or path is much like the next.
             let keys = if looks_like_data(name.text()) {
                 1

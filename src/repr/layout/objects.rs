@@ -166,7 +166,9 @@ impl Layout<'_> {
             Place { id, rank: parent.rank + delay, level: parent.level + 1, indent, ..parent };
         let stands_out = stands_out(node, object, few_are_rare);
         spell::name(&mut draft.text, node.key.text());
-        if count < objects {
+        if count < objects && node.is_undercounted {
+            put!(&mut draft.text, "? ×{}+", Count(count));
+        } else if count < objects {
             draft.push("?");
             draft.hole(
                 "",
@@ -192,9 +194,7 @@ impl Layout<'_> {
     pub(super) fn presence(&self, draft: &mut Draft, place: Place) {
         let node = self.node(place);
         put!(&mut draft.text, " ×{}", Count(node.count()));
-        if node.is_undercounted {
-            draft.push("+");
-        } else if node.count() == 1 {
+        if node.count() == 1 {
             draft.hole("", place.rank + after::RECORDS, Step::Origin(place));
         }
     }
