@@ -41,8 +41,9 @@ impl Budget {
         Self { limit, measure: Measure::Plain(Unit::Bytes) }
     }
 
-    /// At most `limit` tokens for any model, by the [cautious](Family::CAUTIOUS) upper figure.
-    /// Naming the model's [`Family`] with [`tokens_by`](Self::tokens_by) lets more text in.
+    /// At most `limit` tokens by the upper figure of [every family](Family::CAUTIOUS).
+    /// Naming the model's [`Family`] with [`tokens_by`](Self::tokens_by) lets more text in, counts
+    /// faster and links only that family's weights.
     ///
     /// ```
     /// use hayloft::{Budget, tokens::Family};

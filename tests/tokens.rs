@@ -174,6 +174,14 @@ proptest! {
     }
 
     #[test]
+    fn the_cautious_figures_are_the_highest_of_any_family(text in text()) {
+        let others = Family::ALL.iter().filter(|&&family| family != Family::CAUTIOUS);
+        let highest = others.map(|family| (family.count(&text), family.upper(&text))).max();
+        let cautious = Family::CAUTIOUS;
+        prop_assert_eq!(Some((cautious.count(&text), cautious.upper(&text))), highest);
+    }
+
+    #[test]
     fn figures_never_fall_as_text_grows(family in select(Family::ALL), text in text()) {
         let mut before = (1, 1);
         for (at, next) in text.char_indices().take(300) {

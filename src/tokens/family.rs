@@ -19,18 +19,22 @@ use super::{Counter, Tally};
 /// ```
 ///
 /// A program links the weights of the constants that it names. Parsing a name,
-/// [`for_model`](Self::for_model) and [`ALL`](Self::ALL) link them all.
+/// [`for_model`](Self::for_model), [`CAUTIOUS`](Self::CAUTIOUS) and [`ALL`](Self::ALL) link them all.
 #[derive(Clone, Copy)]
 pub struct Family {
     name: &'static str,
-    pub(super) weights: &'static Weights,
+    /// The estimate is the highest by any of these.
+    pub(super) tables: &'static [&'static Weights],
 }
+
+/// How many families have weights of their own.
+pub(super) const FITTED: usize = 7;
 
 /// Each family's weights are a static of their own, which the linker can drop.
 macro_rules! family {
     ($name:literal) => {{
         static WEIGHTS: Weights = *include_bytes!(concat!("weights/", $name, ".bin"));
-        Family { name: $name, weights: &WEIGHTS }
+        Family { name: $name, tables: &[&WEIGHTS] }
     }};
 }
 
@@ -49,8 +53,21 @@ impl Family {
     pub const QWEN: Self = family!("qwen");
     /// DeepSeek, by V3's tokenizer.
     pub const DEEPSEEK: Self = family!("deepseek");
-    /// The default, for an unknown model. It estimates the highest count of the other families.
-    pub const CAUTIOUS: Self = family!("cautious");
+    /// The default, for an unknown model. Each figure is the highest that another family gives.
+    ///
+    /// It links every family's weights, and prices the text with each.
+    pub const CAUTIOUS: Self = {
+        const TABLES: [&Weights; FITTED] = [
+            Family::O200K.tables[0],
+            Family::CL100K.tables[0],
+            Family::CLAUDE.tables[0],
+            Family::CLAUDE_3.tables[0],
+            Family::GEMINI.tables[0],
+            Family::QWEN.tables[0],
+            Family::DEEPSEEK.tables[0],
+        ];
+        Self { name: "cautious", tables: &TABLES }
+    };
 
     /// Every family.
     pub const ALL: &'static [Self] = &[

@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
-use super::Family;
 use super::contexts::{self, History};
+use super::family::{FITTED, Family};
 use super::weights::{self, TOKEN};
 
 /// A running estimate. However the text is cut, it equals the estimate of the whole.
@@ -24,12 +24,13 @@ use super::weights::{self, TOKEN};
 pub struct Tally {
     family: Family,
     history: History,
-    price: u64,
+    /// One for each of the family's tables.
+    prices: [u64; FITTED],
 }
 
 impl Tally {
     pub(super) const fn new(family: Family) -> Self {
-        Self { family, history: contexts::START, price: 0 }
+        Self { family, history: contexts::START, prices: [0; FITTED] }
     }
 
     /// Adds the next chunk, which may start or end inside a character.
@@ -41,21 +42,28 @@ impl Tally {
 
     /// The estimate so far.
     pub fn count(&self) -> usize {
-        let rounded = (self.price + TOKEN / 2) / TOKEN;
-        saturate(rounded.max(self.price.min(1)))
+        let price = self.price();
+        saturate(((price + TOKEN / 2) / TOKEN).max(price.min(1)))
     }
 
     /// A figure that the true count so far rarely exceeds. It is no guarantee.
     pub fn upper(&self) -> usize {
         // A text's subject biases all of it, while errors in single words grow as a square root.
-        let margin = self.price / 16 + self.price.saturating_mul(TOKEN / 2).isqrt();
-        saturate((self.price + margin).div_ceil(TOKEN))
+        let price = self.price();
+        let margin = price / 16 + price.saturating_mul(TOKEN / 2).isqrt();
+        saturate((price + margin).div_ceil(TOKEN))
+    }
+
+    fn price(&self) -> u64 {
+        self.prices.into_iter().fold(0, u64::max)
     }
 
     fn push_bytes(&mut self, bytes: &[u8]) {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         contexts::scan(level, &self.history, bytes, &mut |short, long| {
-            self.price += weights::price(self.family.weights, short, long);
+            for (price, table) in self.prices.iter_mut().zip(self.family.tables) {
+                *price += weights::price(table, short, long);
+            }
         });
         let kept = self.history.len().saturating_sub(bytes.len());
         let fresh = self.history.len() - kept;

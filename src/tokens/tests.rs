@@ -95,7 +95,7 @@ proptest! {
 
     #[test]
     fn price_is_the_obvious_sum(pairs in prop::collection::vec(any::<(u16, u16)>(), 0..40)) {
-        let weights = Family::O200K.weights;
+        let weights = Family::O200K.tables[0];
         let each = pairs.iter().map(|&(short, long)| {
             let net = weights[usize::from(short)].saturating_sub(weights[SLOTS + usize::from(long)]);
             2 * u64::from(net) + 1

@@ -42,10 +42,13 @@ impl Piece {
     }
 
     fn most_tokens(&self) -> Vec<u16> {
-        let others = Family::ALL.iter().filter(|&&family| family != Family::CAUTIOUS);
-        let counts = others.map(|&family| self.tokens(family));
-        counts.max_by_key(Vec::len).unwrap_or_default()
+        fitted().map(|family| self.tokens(family)).max_by_key(Vec::len).unwrap_or_default()
     }
+}
+
+/// The families that have weights of their own.
+pub fn fitted() -> impl Iterator<Item = Family> {
+    Family::ALL.iter().copied().filter(|&family| family != Family::CAUTIOUS)
 }
 
 /// The pieces of `fit`, `tune` or `held`, by category.

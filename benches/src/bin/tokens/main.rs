@@ -39,9 +39,12 @@ fn main() -> ExitCode {
 
 fn write_weights(names: &[&str]) -> Outcome {
     let named: Vec<Family> = names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+    if named.contains(&Family::CAUTIOUS) {
+        return Err("cautious has no weights of its own".into());
+    }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/tokens/weights");
     let pieces = corpus::load("fit")?;
-    for &family in if named.is_empty() { Family::ALL } else { &named } {
+    for family in corpus::fitted().filter(|family| named.is_empty() || named.contains(family)) {
         eprintln!("fitting {family}");
         fs::write(folder.join(format!("{family}.bin")), *fit::fit(&pieces, family))?;
     }
