@@ -113,6 +113,73 @@ fn documents_are_sized_by_their_text_or_pages() {
     assert_eq!(size(Media::file("application/pdf", "file_1").with_pages(9)), 9 * (1_500 + 1_120));
 }
 
+#[test]
+fn a_document_in_another_encoding_is_still_text() {
+    let size = |media| by_bytes("gpt-5").message(&Message::user(Block::document(media))) - 3;
+    for media_type in ["application/json", "application/octet-stream", ""] {
+        assert_eq!(size(Media::data(media_type, &b"[\"caf\xe9\"]"[..])), 10);
+    }
+}
+
+#[test]
+fn compressed_pages_are_counted_by_the_streams_that_draw_them() {
+    let stream =
+        |keys: &str| format!("1 0 obj\n<<{keys}/Length 2>>\nstream\nxx\nendstream\nendobj\n");
+    let font = stream("/Length1 9") + &stream("");
+    let others = stream("/Type/ObjStm/N 40") + &stream("/Subtype /Image") + &font.repeat(2);
+    let pdf = format!("%PDF-1.5\n{}{others}", stream("/Filter/FlateDecode").repeat(30));
+    let message = Message::user(Block::document(Media::data("application/pdf", pdf)));
+    assert_eq!(by_bytes("gemini-3-pro").message(&message), 3 + 31 * (1_500 + 1_120));
+    assert_eq!(by_bytes("gemini-3-pro").upper().message(&message), 3 + 32 * (3_000 + 1_120));
+}
+
+#[test]
+fn a_name_has_the_rules_of_the_model_in_it() {
+    let reply = thought(Usage { reasoning: Some(700), ..Usage::default() }, Stop::Complete);
+    let messages = [reply, Message::user(Block::image(png(4000, 3000, 24)))];
+    for (name, plain) in [
+        ("azure-eastus2-gpt-5.6", "gpt-5.6"),
+        ("prod-01-gpt-5.6", "gpt-5.6"),
+        ("mini-pool-gpt-4.1", "gpt-4.1"),
+        ("codex-proxy-gpt-5.1", "gpt-5.1"),
+        ("gpt-5-08-07", "gpt-5"),
+        ("gpt-41", "gpt-4.1"),
+        ("gpt-41-mini", "gpt-4.1-mini"),
+        ("gpt-35-turbo", "gpt-3.5-turbo"),
+        ("openai.gpt-oss-120b-1:0", "gpt-oss-120b"),
+        ("eu-west-1.claude-opus-4-6", "claude-opus-4-6"),
+        ("claude-35-sonnet", "claude-3-5-sonnet"),
+        ("claude-37-sonnet", "claude-3-7-sonnet"),
+        ("claude-sonnet-45", "claude-sonnet-4-5"),
+        ("claude-4.5-opus", "claude-opus-4-5"),
+        ("us-central1-gemini-3.5-flash", "gemini-3.5-flash"),
+        ("gemini-flash-1.5", "gemini-1.5-flash"),
+        ("gemini-25-pro", "gemini-2.5-pro"),
+    ] {
+        let size = |model| by_bytes(model).request(&messages, []);
+        assert_eq!(size(name), size(plain), "{name}");
+    }
+}
+
+#[test]
+fn an_unknown_block_is_not_sized_by_its_base64() {
+    let size = |json: &str, payload: &str| {
+        let block = Block::unknown(json.replace('@', payload).parse().unwrap());
+        let usage = Usage { output: 520, reasoning: Some(500), ..Usage::default() };
+        let message = Message::assistant(block).with_reply(Reply::new("test", "test").usage(usage));
+        by_bytes("claude-opus-5").message(&message) - 3 - 500 - (json.len() - 1)
+    };
+    let noise = "Qk+/".repeat(10_000);
+    let square = format!("iVBORw0KGgoAAAANSUhEUgAAA+gAAAPo{noise}");
+    assert_eq!(size(r#"{"type":"redacted_thinking","data":"@"}"#, &noise), 0);
+    assert_eq!(size(r#"{"type":"reasoning.encrypted","data":"@"}"#, &noise.replace('/', "\\/")), 0);
+    assert_eq!(size(r#"{"type":"image_generation_call","result":"@"}"#, &noise), 0);
+    assert_eq!(size(r#"{"type":"image_generation_call","result":"@"}"#, &square), 1_296);
+    assert_eq!(size(r#"{"url":"@"}"#, &format!("data:image/png;base64,{square}")), 1_296);
+    assert_eq!(size(r#"{"type":"web_search_result","encrypted_content":"@"}"#, &noise), 7_500);
+    assert_eq!(size(r#"{"type":"mcp_call","output":"@"}"#, &"some words ".repeat(100)), 1_100);
+}
+
 fn thought(usage: Usage, stop: Stop) -> Message {
     let reasoning = Reasoning::new("hmm").signed("Q".repeat(50_000));
     Message::assistant(reasoning)
@@ -133,9 +200,15 @@ fn reasoning_is_sized_by_usage_and_never_by_its_signature() {
     assert_eq!(sizer.message(&thought(reported, Stop::Interrupted)), 3 + 5 + 3);
 
     let reply = Reply::new("test", "test").usage(reported);
-    let signed =
-        Block::from("Done.").with_native(r#"{"thoughtSignature":"QQ=="}"#.parse().unwrap());
-    assert_eq!(sizer.message(&Message::assistant(signed).with_reply(reply.clone())), 3 + 5 + 700);
+    for fields in [
+        r#"{"thoughtSignature":"QQ=="}"#,
+        r#"{"extra_content":{"google":{"thought_signature":"QQ=="}}}"#,
+        r#"{"reasoning_details":[]}"#,
+    ] {
+        let signed = Message::assistant(Block::from("Done.").with_native(fields.parse().unwrap()));
+        assert_eq!(sizer.message(&signed.with_reply(reply.clone())), 3 + 5 + 700, "{fields}");
+    }
+    // Nothing here can carry the reasoning back.
     assert_eq!(sizer.message(&Message::assistant("Done.").with_reply(reply)), 3 + 5);
 }
 

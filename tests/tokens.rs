@@ -95,7 +95,8 @@ fn models_have_families() {
         Family::O200K,
         "gpt-4o gpt-4o-mini-2024-07-18 chatgpt-4o-latest gpt-4.1 gpt-41 gpt-4.5-preview GPT-5
          gpt-5.1-codex-max openai/gpt-oss-120b gpt-oss:20b o1 o3-pro o4-mini codex-mini-latest
-         ft:gpt-4o-mini:acme::a1 azure/gpt-5-mini gpt4o",
+         ft:gpt-4o-mini:acme::a1 azure/gpt-5-mini gpt4o azure-eastus2-gpt-5.6
+         gpt-oss-20b-claude-4-distill",
     );
     assert_models(
         Family::CL100K,
@@ -111,19 +112,21 @@ fn models_have_families() {
         Family::CLAUDE_3,
         "claude-3-haiku-20240307 claude-3-5-sonnet-latest claude-3.7-sonnet claude-haiku-4-5
          claude-sonnet-4-20250514 claude-opus-4-1@20250805 claude-4.5-sonnet claude-opus-4-6
-         us.anthropic.claude-sonnet-4-5-20250929-v1:0 claude-sonnet-4-6[1m] sonnet-4.5",
+         us.anthropic.claude-sonnet-4-5-20250929-v1:0 claude-sonnet-4-6[1m] sonnet-4.5
+         claude-35-sonnet claude-37-sonnet claude-sonnet-45 claude-code-sonnet-4-5",
     );
     assert_models(Family::GEMINI, "gemini-2.5-pro models/gemini-3-flash-preview gemma3:27b");
     assert_models(
         Family::QWEN,
         "qwen3-coder-plus Qwen/Qwen2.5-72B-Instruct qwq:32b deepseek-r1-distill-qwen-32b
-         deepseek-ai/DeepSeek-R1-0528-Qwen3-8B",
+         deepseek-ai/DeepSeek-R1-0528-Qwen3-8B Qwen3-30B-Distill-Claude-4 qwen3-8b-r1-distill
+         DeepSeek-R1-Distill-Qwen-7B claude-4-distilled-qwen3-8b",
     );
     assert_models(Family::DEEPSEEK, "deepseek-chat deepseek-ai/DeepSeek-V3.1 deepseek.r1-v1:0");
     assert_models(
         Family::default(),
         "llama-3.3-70b kimi-k2 claude-2.1 claude-instant-1.2 gpt2 gpt-j-6b gpt-neox-20b / 模型
-         deepseek-r1-distill-llama-70b",
+         deepseek-r1-distill-llama-70b llama-3-8b-distill-claude-4 claude-v2:1 claude-21",
     );
     assert_eq!(Family::for_model(""), Family::CAUTIOUS);
 }

@@ -16,7 +16,9 @@
 mod block;
 mod error;
 mod media;
+mod opaque;
 mod payload;
+mod pdf;
 mod pixels;
 mod reply;
 mod rules;

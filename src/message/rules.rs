@@ -1,8 +1,7 @@
 //! How each model turns the parts of a request that are not text into tokens.
 
 use super::vision::Vision;
-use crate::tokens::Family;
-use crate::tokens::models::{version, words};
+use crate::tokens::models::{Model, Size, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rules {
@@ -24,43 +23,46 @@ impl Rules {
     };
     const PLAIN: Self = Self { tool_prompt: (16, 32), per_call: 24, ..Self::CAUTIOUS };
 
-    pub(super) fn for_model(model: &str, family: Family) -> Self {
-        let name = model.rsplit('/').next().unwrap_or(model).to_ascii_lowercase();
-        let words = words(&name);
-        let has = |word| words.contains(&word);
-        // A name with no version, such as `gemini-flash-latest`, is taken to be current.
-        let version = (0..words.len()).find_map(|at| version(&words[at..])).unwrap_or((u8::MAX, 0));
-        if family == Family::CLAUDE || family == Family::CLAUDE_3 {
-            let vision = if family == Family::CLAUDE { Vision::CLAUDE } else { Vision::CLAUDE_3 };
-            let keeps_reasoning = version >= if has("opus") { (4, 5) } else { (4, 6) };
-            Self { vision, keeps_reasoning, ..Self::CAUTIOUS }
-        } else if family == Family::O200K || family == Family::CL100K {
-            let version = if has("4o") { (4, 0) } else { version };
-            Self {
-                vision: openai_vision(&words, version),
-                keeps_reasoning: version >= (5, 6),
-                ..Self::PLAIN
-            }
-        } else if has("gemini") {
-            let vision = if version < (3, 0) { Vision::GeminiTiles } else { Vision::GeminiFlat };
-            Self { vision, keeps_reasoning: version >= (3, 5), ..Self::PLAIN }
-        } else {
-            Self::CAUTIOUS
+    pub(super) fn of(model: Model) -> Self {
+        let plain = |vision, keeps_reasoning| Self { vision, keeps_reasoning, ..Self::PLAIN };
+        match model {
+            Model::Claude { version, is_opus } => Self {
+                vision: if version < (4, 7) { Vision::CLAUDE_3 } else { Vision::CLAUDE },
+                keeps_reasoning: version >= if is_opus { (4, 5) } else { (4, 6) },
+                ..Self::CAUTIOUS
+            },
+            Model::Gpt { version, size } => plain(gpt_vision(version, size), version >= (5, 6)),
+            Model::Gpt4o | Model::Embedding => plain(GPT_4_TILES, false),
+            Model::OSeries(size) => plain(
+                small_vision(size).unwrap_or(Vision::Tiles { base: 75, per_tile: 150 }),
+                false,
+            ),
+            Model::GptOss => plain(Vision::GPT, true),
+            Model::Gemini((..3, _)) => plain(Vision::GeminiTiles, false),
+            Model::Gemini(version) => plain(Vision::GeminiFlat, version >= (3, 5)),
+            Model::Gemma | Model::Qwen | Model::DeepSeek | Model::Unknown => Self::CAUTIOUS,
         }
     }
 }
 
-fn openai_vision(words: &[&str], version: (u8, u8)) -> Vision {
-    let has = |word| words.contains(&word);
-    let patches = |patches, tokens_per_100| Vision::Patches { patches, tokens_per_100 };
+const GPT_4_TILES: Vision = Vision::Tiles { base: 85, per_tile: 170 };
+
+fn gpt_vision(version: Version, size: Size) -> Vision {
     match version {
-        (5, 2..=4) => patches(2_500, 120),
-        (5, 5) => patches(10_000, 120),
+        (5, 2..=4) => Vision::Patches { patches: 2_500, tokens_per_100: 120 },
+        (5, 5) => Vision::Patches { patches: 10_000, tokens_per_100: 120 },
         (5, 6..) | (6.., _) => Vision::GPT,
-        _ if has("nano") => patches(1_536, 246),
-        _ if has("mini") && !has("4o") => patches(1_536, 162),
-        (5, _) => Vision::Tiles { base: 70, per_tile: 140 },
-        _ if has("o") => Vision::Tiles { base: 75, per_tile: 150 },
-        _ => Vision::Tiles { base: 85, per_tile: 170 },
+        (5, _) => small_vision(size).unwrap_or(Vision::Tiles { base: 70, per_tile: 140 }),
+        _ => small_vision(size).unwrap_or(GPT_4_TILES),
     }
+}
+
+/// Before GPT-5.2, only the small models use patches.
+fn small_vision(size: Size) -> Option<Vision> {
+    let tokens_per_100 = match size {
+        Size::Full => return None,
+        Size::Mini => 162,
+        Size::Nano => 246,
+    };
+    Some(Vision::Patches { patches: 1_536, tokens_per_100 })
 }

@@ -7,7 +7,8 @@ use core::fmt;
 use memchr::memmem;
 
 use super::rules::Rules;
-use super::{Block, Content, Media, Message, Role, Source, Stop, Tool};
+use super::{Block, Content, Json, Media, Message, Role, Source, Stop, Tool, opaque, pdf};
+use crate::tokens::models::Model;
 use crate::tokens::{Counter, Family};
 
 /// OpenAI's figure for each message, and for opening the reply. The others publish none.
@@ -18,8 +19,8 @@ const UNKNOWN_PIXELS: (u32, u32) = (2_560, 1_440);
 /// A PDF page is its text, usually and at most, and a picture of it.
 const PAGE_TEXT: (u64, u64) = (1_500, 3_000);
 const PAGE_PIXELS: (u32, u32) = (850, 1_100);
-/// The bytes of a page, for a PDF whose list of pages is compressed.
-const PAGE_BYTES: usize = 20_000;
+/// The bytes of a token, usually and at least, in text that a provider has encrypted.
+const HIDDEN_BYTES: (u64, u64) = (4, 2);
 
 /// Sizes messages in tokens, as one model would.
 ///
@@ -44,8 +45,8 @@ pub struct Sizer {
 impl Sizer {
     /// The tokenizer, image formula and overheads of a model. An unknown one gets the highest.
     pub fn for_model(model: &str) -> Self {
-        let family = Family::for_model(model);
-        Self { counter: Arc::new(family), rules: Rules::for_model(model, family), upper: false }
+        let model = Model::parse(model);
+        Self { counter: Arc::new(model.family()), rules: Rules::of(model), upper: false }
     }
 
     /// Counts text with another counter, such as an exact tokenizer.
@@ -81,8 +82,8 @@ impl Sizer {
         narrow(visible.saturating_add(reasoning)).saturating_add(self.tools(tools))
     }
 
-    /// One message, with its reasoning. That is sized by the reply's usage, or failing that by its
-    /// readable text, and never by its signature.
+    /// One message, with its reasoning. That is the larger of what the reply's usage reports and
+    /// its readable text. A signature never counts.
     pub fn message(&self, message: &Message) -> usize {
         let (visible, reasoning) = self.parts(message);
         narrow(visible.saturating_add(reasoning))
@@ -118,8 +119,8 @@ impl Sizer {
         let readable =
             message.blocks.iter().filter_map(|block| match (&block.content, &block.native) {
                 (Content::Reasoning(reasoning), _) => Some(reasoning.text.as_str()),
-                // Gemini's may be no block of its own, but a signature on another.
-                (_, Some(fields)) if fields.as_str().contains("thoughtSignature") => Some(""),
+                // Each provider has its own name for the block or field that carries it back.
+                (Content::Unknown(_), _) | (_, Some(_)) => Some(""),
                 _ => None,
             });
         // A reply that was broken off reports too little.
@@ -149,8 +150,15 @@ impl Sizer {
             }
             Content::Result(_) => self.rules.per_call / 2,
             Content::Reasoning(_) => 0,
-            Content::Unknown(json) => self.text(json.as_str()),
+            Content::Unknown(json) => self.unknown(json),
         }
+    }
+
+    fn unknown(&self, block: &Json) -> u64 {
+        let opaque::Parts { text, images, hidden_bytes } = opaque::split(block);
+        let images = images.iter().map(|&(width, height)| self.rules.vision.tokens(width, height));
+        let hidden = hidden_bytes as u64 / self.pick(HIDDEN_BYTES);
+        images.chain([hidden]).fold(self.text(&text), u64::saturating_add)
     }
 
     fn document(&self, document: &Media) -> u64 {
@@ -162,35 +170,27 @@ impl Sizer {
             Source::Url(_) | Source::File(_) => &[],
         };
         let page = self.pick(PAGE_TEXT) + self.rules.vision.tokens(PAGE_PIXELS.0, PAGE_PIXELS.1);
-        page * document.pages.map_or_else(|| pdf_pages(data) as u64, u64::from)
+        page * document.pages.map_or_else(|| self.pick(pdf::pages(data)) as u64, u64::from)
     }
 
     fn text(&self, text: &str) -> u64 {
         (if self.upper { self.counter.upper(text) } else { self.counter.count(text) }) as u64
     }
 
-    fn pick(&self, (usual, most): (u64, u64)) -> u64 {
-        if self.upper { most } else { usual }
+    fn pick<T>(&self, (usual, cautious): (T, T)) -> T {
+        if self.upper { cautious } else { usual }
     }
 }
 
+/// Text in any encoding of single bytes has no NUL, and other formats nearly always have.
 fn is_text(media_type: &str, data: &[u8]) -> bool {
-    !data.starts_with(b"%PDF") && (media_type.starts_with("text/") || str::from_utf8(data).is_ok())
-}
-
-fn pdf_pages(data: &[u8]) -> usize {
-    let types =
-        memmem::find_iter(data, "/Type").map(|at| data[at + "/Type".len()..].trim_ascii_start());
-    match types
-        .filter(|name| {
-            name.strip_prefix(b"/Page")
-                .is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
-        })
-        .count()
-    {
-        0 => data.len().div_ceil(PAGE_BYTES).max(1),
-        pages => pages,
+    let has_pdf_header = memmem::find(&data[..data.len().min(1_024)], b"%PDF-").is_some();
+    if data.starts_with(b"%PDF") || (media_type == "application/pdf" && has_pdf_header) {
+        return false;
     }
+    media_type.starts_with("text/")
+        || memchr::memchr(0, data).is_none()
+        || str::from_utf8(data).is_ok()
 }
 
 fn narrow(tokens: u64) -> usize {
