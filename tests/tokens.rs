@@ -13,6 +13,9 @@ use serde::Deserialize;
 struct Sample {
     name: String,
     natural: bool,
+    /// Of a kind that the fit was given, although it is not natural.
+    #[serde(default)]
+    ordinary: bool,
     text: String,
     times: usize,
     tokens: BTreeMap<String, usize>,
@@ -53,6 +56,17 @@ fn random_and_repeated_text_is_never_far_under() {
         for &family in Family::ALL {
             let [error, _] = sample.errors(family);
             assert!(error >= -25.0, "{} by {family} is {error:+.1}% off", sample.name);
+        }
+    }
+}
+
+#[test]
+fn ordinary_repeats_and_garbled_text_are_covered_and_not_far_over() {
+    for sample in Sample::all(false).iter().filter(|sample| sample.ordinary) {
+        for &family in Family::ALL {
+            let [error, upper] = sample.errors(family);
+            assert!(error <= 35.0, "{} by {family} is {error:+.1}% off", sample.name);
+            assert!(upper >= 0.0, "{} by {family} is over the upper figure", sample.name);
         }
     }
 }

@@ -1,4 +1,4 @@
-"""Builds the corpus that `sources.txt` describes, under `benches/target/corpus`.
+"""Builds the corpus that the lists in `sources/` describe, under `benches/target/corpus`.
 
 Each source becomes `SPLIT/CATEGORY/KEY.json`, a list of pieces with their reference tokens.
 A source that is already built is kept.
@@ -16,11 +16,13 @@ from random import Random
 
 from packages import WORK, unpack, unversioned
 from references import token_lengths
+from repeats import DRAWS, every_pattern, runs_of
 from synthetic import GENERATORS, every_unit
 from transforms import documents
 
 MIN_PIECE, MAX_PIECE = 200, 32_768
 RECORDED = "HAYLOFT_DATA"
+LISTS = {"units": every_unit, "patterns": every_pattern}
 NON_LATIN = {"zh", "ja", "ko", "ru", "ar", "hi", "th", "el", "am"}
 
 
@@ -40,8 +42,8 @@ class Source:
 
 
 def read_sources() -> Iterator[Source]:
-    category = ""
-    for line in Path(__file__).with_name("sources.txt").read_text().splitlines():
+    category, files = "", sorted(Path(__file__).with_name("sources").glob("*.txt"))
+    for line in "".join(file.read_text() for file in files).splitlines():
         match line.partition("#")[0].split():
             case []:
                 pass
@@ -63,9 +65,11 @@ def check_splits_are_apart(sources: list[Source]) -> None:
 
 
 def pieces(source: Source, rng: Random) -> Iterator[str]:
-    if source.transform == "units":
-        yield from every_unit(rng)
+    if source.transform in LISTS:
+        yield from LISTS[source.transform](rng)
         return
+    if source.transform in DRAWS:
+        yield from runs_of(DRAWS[source.transform], source.split, rng)
     if source.packages == "synthetic":
         yield from (GENERATORS[source.transform](rng) for _ in count())
     if source.packages == "recorded":

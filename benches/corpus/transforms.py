@@ -15,9 +15,11 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
 from random import Random
+from urllib.parse import quote, quote_plus
 
 import msgpack  # type: ignore[import-untyped]
 
+from displays import boxed, hyphenated, misread, overstruck, padded, sparse, utf16
 from packages import run
 from reports import reports
 
@@ -68,10 +70,15 @@ def catalog(path: Path) -> str:
     return "".join(f"{text}\n" for text in texts if len(text) > 12)
 
 
-def common_words(path: Path) -> str:
-    """Sentences drawn from a wordfreq list, whose bands are a centibel apart."""
-    rng = Random(path.name)
+def word_bands(path: Path) -> list[list[str]]:
+    """A wordfreq list, from the commonest words down. Its bands are a centibel apart."""
     bands: list[list[str]] = msgpack.unpackb(gzip.decompress(path.read_bytes()))[1:]
+    return bands
+
+
+def common_words(path: Path) -> str:
+    """Sentences drawn from a wordfreq list."""
+    rng, bands = Random(path.name), word_bands(path)
     words = [word for band in bands for word in band]
     odds = list(accumulate(10 ** (-i / 100) for i, band in enumerate(bands) for _ in band))
     space, comma, stop = ("", "，", "。") if re.search("_(zh|ja)", path.name) else (" ", ", ", ". ")
@@ -210,6 +217,19 @@ PER_FILE: dict[str, Callable[[Path], str]] = {
     "HEX": lambda p: p.read_bytes().hex().upper(),
     "binary": lambda p: p.read_bytes().decode(errors="replace"),
     "od": tool("od", "-Ax", "-tx1z", "-N16384"),
+    "od_c": tool("od", "-c", "-N16384"),
+    "bytes": lambda p: repr(p.read_bytes()[:16384]),
+    "overstruck": lambda p: overstruck(read(p), Random(p.name)),
+    "boxed": lambda p: boxed(read(p), Random(p.name)),
+    "sparse": lambda p: sparse(read(p), Random(p.name)),
+    "hyphenated": lambda p: hyphenated(read(p)),
+    "utf16": lambda p: utf16(read(p), Random(p.name)),
+    "misread": lambda p: misread(catalog(p)),
+    "padded": lambda p: padded(read(p), Random(p.name)),
+    "upper": lambda p: catalog(p).upper(),
+    "url": lambda p: quote(read(p)),
+    "url_form": lambda p: quote_plus(read(p)),
+    "url_catalog": lambda p: quote(catalog(p)),
     "grep": tool("grep", "-Hn", "-C1", "return"),
     "gcc": tool(*GCC),
     "gcc_color": tool(*GCC, "-fdiagnostics-color=always"),

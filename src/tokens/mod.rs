@@ -22,6 +22,7 @@
 mod contexts;
 mod family;
 pub(crate) mod models;
+mod repeats;
 mod tally;
 #[cfg(test)]
 mod tests;

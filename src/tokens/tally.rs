@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::contexts::{self, History};
 use super::family::{FITTED, Family};
+use super::repeats::Repeats;
 use super::weights::{self, TOKEN};
 
 /// A running estimate. However the text is cut, it equals the estimate of the whole.
@@ -24,13 +25,14 @@ use super::weights::{self, TOKEN};
 pub struct Tally {
     family: Family,
     history: History,
+    repeats: Repeats,
     /// One for each of the family's tables.
     prices: [u64; FITTED],
 }
 
 impl Tally {
     pub(super) const fn new(family: Family) -> Self {
-        Self { family, history: contexts::START, prices: [0; FITTED] }
+        Self { family, history: contexts::START, repeats: Repeats::NONE, prices: [0; FITTED] }
     }
 
     /// Adds the next chunk, which may start or end inside a character.
@@ -55,7 +57,7 @@ impl Tally {
     }
 
     fn price(&self) -> u64 {
-        self.prices.into_iter().fold(0, u64::max)
+        self.prices.into_iter().fold(0, u64::max) + self.repeats.surcharge
     }
 
     fn push_bytes(&mut self, bytes: &[u8]) {
@@ -65,10 +67,14 @@ impl Tally {
                 *price += weights::price(table, short, long);
             }
         });
-        let kept = self.history.len().saturating_sub(bytes.len());
-        let fresh = self.history.len() - kept;
-        self.history.copy_within(fresh.., 0);
-        self.history[kept..].copy_from_slice(&bytes[bytes.len() - fresh..]);
+        self.repeats.push(level, bytes);
+        if let Some(latest) = bytes.last_chunk() {
+            self.history = *latest;
+        } else {
+            let kept = self.history.len() - bytes.len();
+            self.history.copy_within(bytes.len().., 0);
+            self.history[kept..].copy_from_slice(bytes);
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::Family;
 use super::contexts::{BASE, START, scan};
+use super::repeats::{LONGEST_UNIT, Repeats, WINDOW, surcharge};
 use super::weights::{SLOTS, price};
 
 fn continues_run(before: u8, byte: u8) -> bool {
@@ -90,6 +91,24 @@ proptest! {
                 found.extend(short.iter().copied().zip(long.iter().copied()));
             });
             prop_assert_eq!(&found, &expected, "at {:?}", level);
+        }
+    }
+
+    #[test]
+    fn repeats_are_the_obvious_ones(
+        parts in prop::collection::vec(("[ab ,]{1,35}|[é中 ]{1,4}", 1..40usize), 0..6),
+        chunk in 1..200usize,
+    ) {
+        let text: Vec<u8> = parts.iter().flat_map(|(unit, n)| unit.as_bytes().repeat(*n)).collect();
+        let units = text.chunks_exact(WINDOW).filter_map(|window| {
+            let mut units = (1..=LONGEST_UNIT).map(|period| &window[..period]);
+            units.find(|unit| unit.repeat(WINDOW).starts_with(window))
+        });
+        let expected: u64 = units.map(surcharge).sum();
+        for level in levels() {
+            let mut repeats = Repeats::NONE;
+            text.chunks(chunk).for_each(|chunk| repeats.push(level, chunk));
+            prop_assert_eq!(repeats.surcharge, expected, "at {:?}", level);
         }
     }
 

@@ -13,7 +13,7 @@ pub(super) const TOKEN: u64 = 128;
 // Inlined into vector code, the look-ups become gathers, which are slower.
 #[inline(never)]
 pub(super) fn price(weights: &Weights, short: &[u16], long: &[u16]) -> u64 {
-    const UNROLL: usize = 4;
+    const UNROLL: usize = 8;
     let (charges, discounts) = weights.split_at(SLOTS);
     let net = |(&short, &long): (&u16, &u16)| {
         let discount = discounts[usize::from(long)];

@@ -18,7 +18,7 @@ type ByCategory<'a> = BTreeMap<&'a str, Vec<Score>>;
 /// One family's scores.
 struct Scores<'a> {
     natural: ByCategory<'a>,
-    synthetic: ByCategory<'a>,
+    unusual: ByCategory<'a>,
     /// Natural text below the smallest piece.
     short: ByCategory<'a>,
 }
@@ -46,9 +46,13 @@ pub fn report(split: &str) -> Outcome {
     figure("Under 200 bytes: mean error", &|s| mean(s.short.values().map(|c| mean_error(c))));
     figure("Under 200 bytes: covered", &|s| covered(&s.short));
 
-    heading("Lowest / median, per cent");
-    for &category in all[0].synthetic.keys() {
-        row(&category[1..], &|s| spread(&s.synthetic[category]));
+    heading("Lowest / median / highest, per cent");
+    for &category in all[0].unusual.keys() {
+        row(&category[1..], &|s| spread(&s.unusual[category]));
+    }
+    heading("Over 25% under / over the upper figure, per cent of pieces");
+    for (&category, scores) in &all[0].unusual {
+        row(&format!("{} ({})", &category[1..], scores.len()), &|s| misses(&s.unusual[category]));
     }
     heading("Mean error, per cent");
     for &category in natural.keys() {
@@ -58,11 +62,11 @@ pub fn report(split: &str) -> Outcome {
 }
 
 fn score(pieces: &[Piece], family: Family) -> Scores<'_> {
-    let [mut natural, mut synthetic, mut short] = [const { ByCategory::new() }; 3];
+    let [mut natural, mut unusual, mut short] = [const { ByCategory::new() }; 3];
     for piece in pieces {
         let group = match (piece.is_natural(), piece.text.len() >= MIN_PIECE) {
             (true, true) => &mut natural,
-            (false, true) => &mut synthetic,
+            (false, true) => &mut unusual,
             (true, false) => &mut short,
             (false, false) => continue,
         };
@@ -73,7 +77,7 @@ fn score(pieces: &[Piece], family: Family) -> Scores<'_> {
             upper: above(family.upper(&piece.text)),
         });
     }
-    Scores { natural, synthetic, short }
+    Scores { natural, unusual, short }
 }
 
 fn heading(label: &str) {
@@ -110,7 +114,18 @@ fn excess(scores: &ByCategory) -> f64 {
 
 fn spread(scores: &[Score]) -> String {
     let errors = sorted(scores.iter().map(|score| score.estimate));
-    format!("{:+.0} / {:+.0}", errors[0], errors[errors.len() / 2])
+    format!(
+        "{:+.0} / {:+.0} / {:+.0}",
+        errors[0],
+        errors[errors.len() / 2],
+        errors[errors.len() - 1]
+    )
+}
+
+fn misses(scores: &[Score]) -> String {
+    let share =
+        |miss: fn(&Score) -> bool| mean(scores.iter().map(|s| if miss(s) { 100.0 } else { 0.0 }));
+    format!("{:.1} / {:.1}", share(|s| s.estimate < -25.0), share(|s| s.upper < 0.0))
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {

@@ -21,7 +21,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Random and repeated text is kept out of the averages.
+    /// Random, repeated and garbled text is kept out of the averages.
     pub fn is_natural(&self) -> bool {
         !self.category.starts_with('_')
     }

@@ -2,6 +2,9 @@
 //!
 //! The target is the number of tokens that start at each byte. Errors are smoothed before they
 //! are squared, so a token may be charged a few bytes late, once the word is known.
+//!
+//! The surcharge on repeats is left out. Weights that made up for it would be too low for a repeat
+//! that is too short to pay it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,13 +16,13 @@ use crate::contexts;
 use crate::corpus::{MIN_PIECE, Piece};
 use crate::weights::{SLOTS, TOKEN, Weights, price};
 
-const EPOCHS: usize = 6;
+const EPOCHS: usize = 12;
 const RATE: f32 = 0.12;
 /// Bytes between updates. More lets a frequent context overshoot.
 const STRETCH: usize = 256;
 /// How much of an error is still felt at the next byte.
-const SMOOTHING: f32 = 0.96;
-/// A price below zero is still pushed up, unless it is further below than this many tokens.
+const SMOOTHING: f32 = 0.98;
+/// A price below zero is still pushed up. In natural text, not from further below than this.
 const HOPELESS: f32 = -1.0;
 /// Stored weights to a token.
 const STEPS: f32 = (TOKEN / 2) as f32;
@@ -39,6 +42,7 @@ struct Row {
     importance: f32,
     /// How much worse it is to be under than over.
     caution: f32,
+    is_natural: bool,
     is_run: bool,
 }
 
@@ -103,7 +107,10 @@ fn row(piece: &Piece, family: Family, category_bytes: usize) -> Row {
     let (share, caution) = match &*piece.category {
         _ if piece.is_natural() => (1.0, 1.0),
         "_long_runs" | "_rare_scripts" => (0.02, 4.0),
-        _ => (0.05, 4.0),
+        unseen if unseen.starts_with("_unseen") => (0.02, 4.0),
+        "_random_letters" | "_rare_han" | "_decomposed" => (0.05, 4.0),
+        "_ordinary_units" => (0.3, 2.0),
+        _ => (0.1, 2.0),
     };
     Row {
         short,
@@ -111,6 +118,7 @@ fn row(piece: &Piece, family: Family, category_bytes: usize) -> Row {
         starts,
         importance: sparseness * sparseness.sqrt().sqrt() * rarity * share,
         caution,
+        is_natural: piece.is_natural(),
         is_run: piece.category == "_long_runs" && bytes.len() >= MIN_PIECE,
     }
 }
@@ -139,7 +147,7 @@ fn descend(slots: &mut [Slot], row: &Row, range: Range<usize>, rate: f32) {
     }
     let smoothed = smooth(&errors[..range.len()]);
     for ((at, net), error) in range.zip(nets).zip(smoothed) {
-        if net < 0.0 && (error > 0.0 || net < HOPELESS) {
+        if net < 0.0 && (error > 0.0 || (row.is_natural && net < HOPELESS)) {
             continue;
         }
         let gradient = error * row.importance * if error < 0.0 { row.caution } else { 1.0 };
@@ -166,13 +174,13 @@ fn smooth(errors: &[f32]) -> [f32; STRETCH] {
     smoothed
 }
 
-/// Lowers the discounts in a run until it is at most a tenth under. Rounding alone can halve one.
+/// Lowers the discounts in a run until its upper figure covers it. Rounding alone can halve one.
 fn cover_run(weights: &mut Weights, row: &Row) {
     const LONGEST_UNIT: usize = 4;
     let truth: u64 = row.starts.iter().map(|&starts| u64::from(starts)).sum();
     let unit = row.long.iter().rev().take(LONGEST_UNIT).cycle();
     for &long in unit.take(LONGEST_UNIT * usize::from(u8::MAX)) {
-        if 10 * (price(weights, &row.short, &row.long) + TOKEN / 2) >= 9 * truth * TOKEN {
+        if 20 * (price(weights, &row.short, &row.long) + 2 * TOKEN) >= 19 * truth * TOKEN {
             return;
         }
         let discount = &mut weights[SLOTS + usize::from(long)];

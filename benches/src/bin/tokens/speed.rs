@@ -30,8 +30,23 @@ pub fn report(files: &[&str]) -> Outcome {
                 time(category, &[&text]);
             }
         }
+        time("One word, repeated", &[&"Retrying...\n".repeat(16_000)]);
+        time_cautious(&texts);
     }
     Ok(())
+}
+
+fn time_cautious(texts: &[&str]) {
+    let count = |family: Family| {
+        black_box(texts.iter().map(|text| family.count(black_box(text))).sum::<usize>());
+    };
+    let times = race([&mut || count(Family::O200K), &mut || count(Family::CAUTIOUS)]);
+    let [one, all] = times.map(|time| megabytes(texts) / time.as_secs_f64());
+    println!("\nA call for each piece: `o200k` {one:.0} MB/s, `cautious` {all:.0} MB/s");
+}
+
+fn megabytes(texts: &[&str]) -> f64 {
+    texts.iter().map(|text| text.len()).sum::<usize>() as f64 / 1e6
 }
 
 fn time(label: &str, texts: &[&str]) {
@@ -44,7 +59,7 @@ fn time(label: &str, texts: &[&str]) {
     let times = race([&mut ours, &mut || total(&tokenx_rs::estimate_token_count), &mut || {
         total(&|text| exact.count(text))
     }]);
-    let megabytes = texts.iter().map(|text| text.len()).sum::<usize>() as f64 / 1e6;
+    let megabytes = megabytes(texts);
     let [ours, tokenx, bpe] = times.map(|time| megabytes / time.as_secs_f64());
     let beside = |peer: f64| format!("{peer:.0} ({:.1}x)", ours / peer);
     println!(
