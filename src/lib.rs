@@ -53,6 +53,7 @@ pub mod session;
 pub mod tokens;
 
 mod budget;
+mod writable;
 
 pub use budget::Budget;
 pub use cap::Cap;

@@ -11,6 +11,7 @@ use super::span::Pos;
 use super::whole::Whole;
 use super::{Cap, Capped, Keep, Start, render};
 use crate::Budget;
+use crate::writable::writable;
 
 /// Takes a command's output as it arrives, in flat memory. Made by [`Cap::stream`].
 ///
@@ -155,24 +156,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl fmt::Write for Stream {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.push(text);
-        Ok(())
-    }
-}
-
-#[cfg(feature = "std")]
-impl std::io::Write for Stream {
-    fn write(&mut self, chunk: &[u8]) -> std::io::Result<usize> {
-        self.push(chunk);
-        Ok(chunk.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
+writable!(Stream);
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -11,6 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::error::{Error, Kind};
 use crate::cap::{Capped, Shared};
+use crate::repr::{Output, Shown};
 
 /// An immutable string that is cheap to clone, and can share a larger [`Bytes`] buffer.
 ///
@@ -79,7 +80,7 @@ macro_rules! text_from {
     )*};
 }
 
-text_from!(&str, &String, String, Capped, Shared);
+text_from!(&str, &String, String, Capped, Shared, Shown, Output);
 
 impl From<&Text> for Text {
     fn from(text: &Text) -> Self {

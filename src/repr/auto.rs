@@ -3,9 +3,9 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::stream::writable;
 use super::{Repr, Shown, Stream};
 use crate::cap::{self, Capped};
+use crate::writable::writable;
 use crate::{Budget, Cap};
 
 /// Takes a tool's output as it arrives: JSON that does not fit gets the repr, and all else the cap.

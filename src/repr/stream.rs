@@ -11,6 +11,7 @@ use super::json::Reader;
 use super::limits::Limits;
 use super::shape::Cause;
 use super::{Repr, Shown};
+use crate::writable::writable;
 
 /// Takes JSON or JSON Lines as it arrives, in flat memory. Made by [`Repr::stream`].
 ///
@@ -173,30 +174,5 @@ impl fmt::Debug for Stream {
             .finish_non_exhaustive()
     }
 }
-
-/// Lets `write!` and `io::copy` feed a type that has `push`.
-macro_rules! writable {
-    ($type:ty) => {
-        impl core::fmt::Write for $type {
-            fn write_str(&mut self, text: &str) -> core::fmt::Result {
-                self.push(text);
-                Ok(())
-            }
-        }
-
-        #[cfg(feature = "std")]
-        impl std::io::Write for $type {
-            fn write(&mut self, chunk: &[u8]) -> std::io::Result<usize> {
-                self.push(chunk);
-                Ok(chunk.len())
-            }
-
-            fn flush(&mut self) -> std::io::Result<()> {
-                Ok(())
-            }
-        }
-    };
-}
-pub(super) use writable;
 
 writable!(Stream);

@@ -6,6 +6,7 @@ use super::contexts::{self, History};
 use super::family::{FITTED, Family};
 use super::repeats::Repeats;
 use super::weights::{self, TOKEN};
+use crate::writable::writable;
 
 /// A running estimate. However the text is cut, it equals the estimate of the whole.
 ///
@@ -78,17 +79,7 @@ impl Tally {
     }
 }
 
-#[cfg(feature = "std")]
-impl std::io::Write for Tally {
-    fn write(&mut self, chunk: &[u8]) -> std::io::Result<usize> {
-        self.push(chunk);
-        Ok(chunk.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
+writable!(Tally);
 
 fn saturate(tokens: u64) -> usize {
     tokens.try_into().unwrap_or(usize::MAX)
