@@ -173,12 +173,12 @@ fn a_few_lists_of_like_records_keep_their_lengths() {
 #[test]
 fn a_list_of_all_the_keys_of_several_maps_has_no_ellipsis() {
     let operation = json!({"id": "x", "summary": "y", "tags": [], "body": {}, "replies": {}});
-    let path = json!({"get": operation, "put": operation, "post": operation, "delete": operation});
+    let path = json!({"delete": operation, "get": operation, "post": operation, "put": operation});
     both_show(&vec![path; 30], &["<120 entries: delete, get, post, put>"]);
 }
 
 #[test]
 fn long_keys_show_the_end_at_which_they_differ() {
     let path = |n| ("node_modules/a/".repeat(12) + &word(n), json!({"version": "1", "dev": true}));
-    both_show(&(0..300).map(path).collect::<Value>(), &["/a/aaaa\"", "/a/abaa\""]);
+    both_show(&(0..300).map(path).collect::<BTreeMap<_, _>>(), &["/a/aaaa\"", "/a/abaa\""]);
 }
