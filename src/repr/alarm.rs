@@ -107,8 +107,8 @@ impl Role {
             Self::Level if matches!(start, b"F" | b"f") => Severity::Fatal,
             Self::Level if matches!(start, b"E" | b"e") => Severity::Error,
             _ if self.tells_kind() && start.len() <= LONGEST_LEVEL => level(start),
-            // Names, ids and paths have no spaces.
             _ if start.len() <= LONGEST_LEVEL && self == Self::Item => Severity::None,
+            // Names, ids and paths have no spaces.
             _ if self != Self::Message && memchr::memchr(b' ', start).is_none() => Severity::None,
             _ => match cap::loudness(start) {
                 Loudness::Label => Severity::Mention,

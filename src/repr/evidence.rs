@@ -46,31 +46,18 @@ impl<'a> Evidence<'a> {
             looks_like_data(node.key.text()) && (!self.is_regular(node) || len >= MANY)
         };
         if self.count(|node| self.is_regular(node) && !is_data(node)) > 0 {
-            // These are records, which may have some keys that are data, or no end of keys.
-            let is_rare = |node: &Node| node.count() <= (self.object.lengths.count / 100).max(2);
-            let flood = if self.object.lost >= Some(Sort::Word) { 16 } else { 2 * MANY };
-            let is_flooded = self.count(is_rare) >= flood;
-            let stray = |node: &Node| {
-                !self.is_regular(node)
-                    && (is_data(node) || len >= MAX_KEYS || is_flooded && is_rare(node))
-            };
-            let many = keys > Keys::All || self.count(stray) >= 16;
-            // Which keys of a hash map would come after the limit is chance.
-            let is_closed = self.object.unordered && (len >= MAX_KEYS || is_flooded);
-            let keys = if is_closed { Keys::None } else { Keys::Words };
-            return self.choose(keys, false, |node| many && stray(node));
+            return self.strays_in_records(is_data);
         }
         let uniform = self.count(|node| self.is_usual(node)) * 10 >= len * 9;
         let sparse = self.object.lengths.count >= 4 && len >= 32;
         let data = self.count(is_data);
-        if len >= MAX_KEYS {
-            return self.choose(Keys::None, is_huge_hash_map || !uniform, |node| {
-                is_data(node) || self.is_usual(node)
-            });
-        }
-        if keys == Keys::None || uniform && (len - data >= MANY || sparse || self.was_sampled()) {
-            return self
-                .choose(Keys::None, is_huge_hash_map, |node| is_data(node) || self.is_usual(node));
+        let is_full = len >= MAX_KEYS;
+        if is_full
+            || keys == Keys::None
+            || uniform && (len - data >= MANY || sparse || self.was_sampled())
+        {
+            let all = is_huge_hash_map || is_full && !uniform;
+            return self.choose(Keys::None, all, |node| is_data(node) || self.is_usual(node));
         }
         let is_long =
             self.fields.iter().map(|&id| self.schema[id].key.weight() + 4).sum::<usize>() > 200;
@@ -78,6 +65,23 @@ impl<'a> Evidence<'a> {
         self.choose(Keys::Words, false, |node| {
             is_data(node) && (is_map || keys > Keys::All || data >= MANY)
         })
+    }
+
+    /// Records may have some keys that are data, or no end of keys.
+    fn strays_in_records(&self, is_data: impl Fn(&Node) -> bool) -> Option<(Keys, Vec<Id>)> {
+        let (len, keys) = (self.fields.len(), self.object.keys);
+        let is_rare = |node: &Node| node.count() <= (self.object.lengths.count / 100).max(2);
+        let flood = if self.object.lost >= Some(Sort::Word) { 16 } else { 2 * MANY };
+        let is_flooded = self.count(is_rare) >= flood;
+        let stray = |node: &Node| {
+            !self.is_regular(node)
+                && (is_data(node) || len >= MAX_KEYS || is_flooded && is_rare(node))
+        };
+        let many = keys > Keys::All || self.count(stray) >= 16;
+        // Which keys of a hash map would come after the limit is chance.
+        let is_closed = self.object.unordered && (len >= MAX_KEYS || is_flooded);
+        let keys = if is_closed { Keys::None } else { Keys::Words };
+        self.choose(keys, false, |node| many && stray(node))
     }
 
     fn choose(

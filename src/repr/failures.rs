@@ -68,8 +68,8 @@ impl Failures {
         for at in 0..self.kept.len() {
             self.kept[at].is_undercounted |= self.has_too_many(self.kept[at].severity);
         }
-        let all = self.kept.clone();
-        self.kept.sort_by_key(|failure| failure.rank(&all));
+        let openings = self.openings();
+        self.kept.sort_by_key(|failure| failure.rank(&openings));
         if let Some(commonest @ 2..) = self.commonest() {
             self.kept[1..=commonest].rotate_right(1);
         }
@@ -85,10 +85,14 @@ impl Failures {
         self.kept.push(failure);
         if self.kept.len() > MAX_KEPT {
             // The first failure is often the cause of the others, so it stays.
-            let commonest = self.commonest();
+            let (commonest, openings) = (self.commonest(), self.openings());
             let others = (1..self.kept.len()).filter(|&at| Some(at) != commonest);
-            self.kept.remove(others.max_by_key(|&at| self.kept[at].rank(&self.kept)).unwrap_or(0));
+            self.kept.remove(others.max_by_key(|&at| self.kept[at].rank(&openings)).unwrap_or(0));
         }
+    }
+
+    fn openings(&self) -> Vec<u32> {
+        self.kept.iter().map(|failure| failure.fingerprint.opening).collect()
     }
 
     fn commonest(&self) -> Option<usize> {
@@ -99,11 +103,8 @@ impl Failures {
 }
 
 impl Failure {
-    fn rank(&self, all: &[Self]) -> impl Ord + use<> {
-        let alike = all
-            .iter()
-            .filter(|other| other.fingerprint.opening == self.fingerprint.opening)
-            .count();
+    fn rank(&self, openings: &[u32]) -> impl Ord + use<> {
+        let alike = openings.iter().filter(|&&opening| opening == self.fingerprint.opening).count();
         (Reverse(self.severity), self.count.max(alike as u64), Reverse(self.record.index))
     }
 }

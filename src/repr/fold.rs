@@ -152,6 +152,8 @@ impl Schema {
         into.lengths.merge(from.lengths);
         into.keys = into.keys.max(from.keys);
         into.unordered |= from.unordered;
+        let own_lost = into.lost;
+        into.lost = own_lost.max(from.lost);
         into.lacks_names |= from.lacks_names;
         into.unfinished |= from.unfinished;
         into.label.take_if(|label| Some(&*label) != from.label.as_ref());
@@ -159,7 +161,9 @@ impl Schema {
         if kind == Kind::List {
             return;
         }
-        self.note_losses(id, from);
+        if from.lost.is_some() {
+            self.note_losses(id, from);
+        }
         for name in &from.names {
             self.allowance.reweigh(Pool::Examples, name_weight(name), 0);
             self.remember(id, name.text());
@@ -167,28 +171,23 @@ impl Schema {
         for field in from.field_ids() {
             match self.find(id, self[field].key.text()) {
                 Some(twin) => self.merge(twin, field),
-                None => self.attach(id, field),
+                None => {
+                    let is_lost = own_lost >= Some(Sort::of(self[field].key.text()));
+                    self[field].is_undercounted |= is_lost;
+                    self.attach(id, field);
+                }
             }
         }
         self.forget_order(id);
     }
 
-    /// Marks the fields of two objects that the other one may have had among its other keys.
+    /// Marks the fields that `other` may have had among its other keys.
     fn note_losses(&mut self, id: Id, other: &Container) {
-        let own = self.container(id, Kind::Object);
-        let (own_lost, own_fields): (_, Vec<Id>) = (own.lost, own.field_ids().collect());
-        own.lost = own.lost.max(other.lost);
-        let has = |schema: &Self, fields: &[Id], field: Id| {
-            fields.iter().any(|&twin| schema[twin].key == schema[field].key)
-        };
-        let other_fields: Vec<Id> = other.field_ids().collect();
-        for (fields, twins, lost) in
-            [(&own_fields, &other_fields, other.lost), (&other_fields, &own_fields, own_lost)]
-        {
-            for &field in fields.iter().filter(|_| lost.is_some()) {
-                let may_be_lost = lost >= Some(Sort::of(self[field].key.text()));
-                self[field].is_undercounted |= may_be_lost && !has(self, twins, field);
-            }
+        for field in self.container(id, Kind::Object).field_ids().collect::<Vec<_>>() {
+            let key = &self[field].key;
+            let is_lost = other.lost >= Some(Sort::of(key.text()))
+                && !other.field_ids().any(|twin| self[twin].key == *key);
+            self[field].is_undercounted |= is_lost;
         }
     }
 

@@ -116,8 +116,9 @@ impl Repr {
 
     /// Reads only the ends and about `items` other items of a long list in a `Serialize` value.
     ///
-    /// Lengths stay true, up to [`max_items`](Self::max_items). A rare key may be missed, so the text says how many items were read.
-    /// Maps, lists that do not announce their length, and JSON text are always read in full.
+    /// Lengths stay true, up to [`max_items`](Self::max_items). A rare key may be missed, so the
+    /// text says how many items were read. Maps, lists that do not announce their length, and JSON
+    /// text are always read in full.
     ///
     /// ```
     /// let repr = hayloft::Repr::default().sampling(1_000);

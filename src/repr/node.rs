@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::alarm::Role;
-use super::event::{Clip, Kind, Text};
+use super::event::{Clip, Kind};
 use super::evidence::Sort;
 use super::samples::Samples;
 use super::tally::{Facet, Range, Tally};
@@ -157,11 +157,6 @@ impl Container {
         if kind == Kind::List {
             self.others = self.others.saturating_add(len);
         }
-    }
-
-    /// Whether `key` may be among those that have no field.
-    pub(super) fn may_have_lost(&self, key: Text<'_>) -> bool {
-        self.lost >= Some(Sort::of(key))
     }
 
     pub(super) fn field_ids(&self) -> impl Iterator<Item = Id> {

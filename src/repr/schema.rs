@@ -169,7 +169,7 @@ impl Schema {
         if !welcome {
             return None;
         }
-        let is_undercounted = container.may_have_lost(key);
+        let is_undercounted = container.lost >= Some(sort);
         let distance = if sort == Sort::Error { 0 } else { 1 + (len + 1).ilog2() as u8 };
         let id = self.child_of(object, Role::of(key), distance)?;
         (self[id].key, self[id].is_undercounted) = (Clip::new(key), is_undercounted);
