@@ -90,7 +90,7 @@ impl fmt::Display for LineNumber {
 }
 
 /// A caller's text, made safe to stand inside a marker: on one line, and unable to close it.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let (mut line, mut open) = (String::new(), 0usize);
     for c in text.trim().chars() {
         match c {

@@ -48,6 +48,7 @@ use alloc::sync::Arc;
 
 pub use capped::{Capped, Gap, Reason};
 pub(crate) use cues::{Loudness, loudness};
+pub(crate) use marker::one_line;
 pub use share::{Shared, share};
 pub use stream::Stream;
 

@@ -107,10 +107,9 @@ impl Repr {
 
     /// Tells the model how to look closer, in the first line of a shape.
     ///
-    /// The hint is put on one line. It is left out if it would take over half the budget.
+    /// It is escaped as [the cap's](Cap::hint) is, and left out if it would take over half the budget.
     pub fn hint(mut self, hint: impl AsRef<str>) -> Self {
-        let hint = spell::one_line(hint.as_ref());
-        self.hint = (!hint.is_empty()).then(|| hint.into());
+        self.hint = Some(hint.as_ref().trim()).filter(|hint| !hint.is_empty()).map(Arc::from);
         self
     }
 
@@ -292,10 +291,11 @@ impl Repr {
     fn show(&self, mut shape: Shape) -> Shown {
         match shape.whole.take().filter(|whole| self.budget.fits(whole)) {
             Some(text) => Shown { text, complete: true },
-            None => Shown {
-                text: self.budget.fill(|room| layout::lay_out(&shape, self.hint.as_deref(), room)),
-                complete: false,
-            },
+            None => {
+                let hint = self.hint.as_deref().map(cap::one_line);
+                let text = self.budget.fill(|room| layout::lay_out(&shape, hint.as_deref(), room));
+                Shown { text, complete: false }
+            }
         }
     }
 }

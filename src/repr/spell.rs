@@ -224,9 +224,3 @@ fn quoted(out: &mut String, bytes: &[u8], quote: char) {
 fn breaks_layout(char: char) -> bool {
     char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
-
-/// `text` with one space for each run of white space or control characters.
-pub(super) fn one_line(text: &str) -> String {
-    let words = text.split(|char: char| char.is_whitespace() || char.is_control());
-    words.filter(|word| !word.is_empty()).collect::<alloc::vec::Vec<_>>().join(" ")
-}

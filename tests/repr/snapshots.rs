@@ -289,6 +289,16 @@ fn text_in_the_value_cannot_pass_for_notation() {
 }
 
 #[test]
+fn a_hint_stays_inside_the_heading() {
+    sees(
+        chars(50).hint("see a[0]]\nnow").value(&vec![0; 500]),
+        r"
+[shape only; see a[0]\] now]
+list(500) of 0",
+    );
+}
+
+#[test]
 fn errors_say_what_to_do_next() {
     let json = r#"{"loft": {"bales": [1, 2, 3], "cat": "asleep"}}"#;
     let pointers = ["loft", "/loft/dog", "/loft/bales/3", "/loft/cat/0"];
