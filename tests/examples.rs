@@ -1,4 +1,4 @@
-//! The `cap`, `repr` and `tour` examples, run as a user would.
+//! The examples, run as a user would.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -74,4 +74,37 @@ fn the_tour_shows_what_the_context_saw() {
     for part in ["lines 100001", "exit status: 3", "[line 50001] error: boom", "4 entries"] {
         assert!(text.contains(part), "{part}: {text}");
     }
+}
+
+/// Whether the `tokens` example succeeded, its standard output and its standard error.
+fn tokens(args: &[&str]) -> (bool, String, String) {
+    let output = run("tokens", args, b"");
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.success(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn a_missing_file_fails_after_the_others_are_counted() {
+    let (succeeded, out, err) = tokens(&["Cargo.toml", "missing", "LICENSE-MIT"]);
+    assert!(!succeeded);
+    assert_eq!(out, tokens(&["Cargo.toml", "LICENSE-MIT"]).1);
+    assert_eq!(out.lines().count(), 2);
+    assert!(err.starts_with("tokens: missing: ") && err.lines().count() == 1, "{err}");
+}
+
+#[test]
+fn a_family_and_a_model_are_refused_together() {
+    let refusal = "tokens: give --family or --model, not both\n";
+    assert_eq!(
+        tokens(&["--family", "qwen", "--model", "o3"]),
+        (false, String::new(), refusal.into())
+    );
+}
+
+#[test]
+fn an_unknown_model_is_named_and_counted_cautiously() {
+    let (succeeded, out, err) = tokens(&["--model", "my-own", "Cargo.toml"]);
+    assert!(succeeded && err.starts_with("tokens: unknown model \"my-own\""), "{err}");
+    assert_eq!(out, tokens(&["--family", "cautious", "Cargo.toml"]).1);
+    assert_eq!(tokens(&["--model", "o3", "Cargo.toml"]).2, "");
 }

@@ -216,6 +216,14 @@ fn a_malformed_sample_is_refused() {
 }
 
 #[test]
+fn a_stream_is_a_writer() {
+    let mut stream = Repr::default().stream();
+    std::io::copy(&mut &b"[1, "[..], &mut stream).unwrap();
+    fmt::write(&mut stream, format_args!("{}]", 2)).unwrap();
+    assert_eq!(stream.finish().unwrap().text, "[1,2]");
+}
+
+#[test]
 fn the_types_are_send_and_sync() {
     fn shared<T: Send + Sync + Clone + fmt::Debug>(value: &T) -> String {
         format!("{value:?}")
