@@ -53,6 +53,7 @@ pub mod session;
 pub mod tokens;
 
 mod budget;
+mod time;
 mod writable;
 
 pub use budget::Budget;
@@ -60,6 +61,7 @@ pub use cap::Cap;
 pub use message::Message;
 pub use repr::Repr;
 pub use session::Session;
+pub use time::{ParseTimeError, Time};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
