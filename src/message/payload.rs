@@ -135,6 +135,11 @@ impl Json {
         Ok(Self(text))
     }
 
+    /// `text` is known to be JSON.
+    pub(crate) fn checked(text: Text) -> Self {
+        Self(text)
+    }
+
     /// The JSON text.
     pub fn as_str(&self) -> &str {
         &self.0

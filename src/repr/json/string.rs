@@ -3,12 +3,10 @@
 use alloc::vec::Vec;
 
 use super::Flaw;
+use crate::escapes::{MAX_ESCAPE, escape, run};
 use crate::repr::choices::MAX_CHOICE_BYTES;
 use crate::repr::error::Syntax;
 use crate::repr::event::{Scalar, Text};
-
-/// The longest escape, `\uXXXX`. The halves of a surrogate pair are read one by one.
-const MAX_UNIT: usize = 6;
 
 /// The string that starts `bytes`, after its quote, if it ends there and is ASCII with no escape.
 #[inline(always)]
@@ -37,28 +35,6 @@ pub(super) fn measure(bytes: &[u8]) -> Option<(usize, u64)> {
     }
     simdutf8::basic::from_utf8(&bytes[..at]).ok()?;
     Some((at + 1, (bytecount::num_chars(&bytes[..at]) - surplus) as u64))
-}
-
-/// The offset of the first quote, backslash or control character, or byte that is not `ASCII`.
-#[inline(always)]
-fn run<const ASCII: bool>(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        // Subtraction sets a byte's top bit if the byte is too low. Borrows only spoil later bytes.
-        // Flipping bit 1 takes the quote to 0x20, next to the control characters.
-        let low = (word ^ (ONES * 2)).wrapping_sub(ONES * 0x21);
-        let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
-        let stops =
-            if ASCII { low | backslash | word } else { (low | backslash) & !word } & (ONES * 0x80);
-        if stops != 0 {
-            return index * 8 + stops.trailing_zeros() as usize / 8;
-        }
-    }
-    let goes_on =
-        |&&byte: &&u8| byte >= b' ' && byte != b'"' && byte != b'\\' && (!ASCII || byte < 0x80);
-    words.len() * 8 + rest.iter().take_while(goes_on).count()
 }
 
 #[derive(Clone, Debug)]
@@ -133,7 +109,7 @@ impl StringReader {
     #[inline(always)]
     fn unit(&mut self, chunk: &[u8], at: usize) -> Result<usize, Flaw> {
         let carried = self.carry.len();
-        let fresh = &chunk[at..chunk.len().min(at + MAX_UNIT)];
+        let fresh = &chunk[at..chunk.len().min(at + MAX_ESCAPE)];
         let decoded =
             if carried == 0 { decode(fresh) } else { decode(&[&self.carry, fresh].concat()) };
         match decoded.map_err(|syntax| (syntax, at as isize - carried as isize))? {
@@ -194,23 +170,10 @@ impl StringReader {
 /// The code and length of the escape or code point that starts `bytes`, if all of it is there.
 #[inline(always)]
 fn decode(bytes: &[u8]) -> Result<Option<(u32, usize)>, Syntax> {
-    let escaped = match bytes {
-        [] | [b'\\'] => return Ok(None),
-        [b'\\', b'u', digits @ ..] => {
-            let add = |code, &digit| Some(code << 4 | char::from(digit).to_digit(16)?);
-            let code = digits.iter().take(4).try_fold(0, add).ok_or(Syntax::Escape)?;
-            return Ok((digits.len() >= 4).then_some((code, MAX_UNIT)));
-        }
-        [b'\\', byte @ (b'"' | b'\\' | b'/'), ..] => *byte,
-        [b'\\', b'b', ..] => 0x08,
-        [b'\\', b'f', ..] => 0x0C,
-        [b'\\', b'n', ..] => b'\n',
-        [b'\\', b'r', ..] => b'\r',
-        [b'\\', b't', ..] => b'\t',
-        [b'\\', ..] => return Err(Syntax::Escape),
-        _ => return decode_utf8(bytes),
-    };
-    Ok(Some((escaped.into(), 2)))
+    match bytes {
+        [] | [b'\\', ..] => escape(bytes).map_err(|_| Syntax::Escape),
+        _ => decode_utf8(bytes),
+    }
 }
 
 fn decode_utf8(bytes: &[u8]) -> Result<Option<(u32, usize)>, Syntax> {

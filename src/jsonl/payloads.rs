@@ -1,0 +1,74 @@
+//! Turns strings into [`Text`] with no allocation for each: they share their input, or a block.
+
+use alloc::vec::Vec;
+
+use bytes::{Bytes, BytesMut};
+
+use crate::escapes::escape;
+use crate::message::Text;
+
+const FIRST_BLOCK: usize = 1 << 10;
+const LARGEST_BLOCK: usize = 1 << 20;
+
+#[derive(Debug, Default)]
+pub(super) struct Payloads {
+    /// The chunk being read, if its owner shares it.
+    pub(super) input: Bytes,
+    block: BytesMut,
+    block_size: usize,
+    decoded: Vec<u8>,
+}
+
+impl Payloads {
+    pub(super) fn plain(&mut self, text: &str) -> Text {
+        let shared = self.input.as_ptr_range().contains(&text.as_ptr());
+        if shared {
+            return valid(self.input.slice_ref(text.as_bytes()));
+        }
+        store(&mut self.block, &mut self.block_size, text.as_bytes())
+    }
+
+    pub(super) fn escaped(&mut self, contents: &str) -> Text {
+        self.decoded.clear();
+        unescape(contents, &mut self.decoded);
+        store(&mut self.block, &mut self.block_size, &self.decoded)
+    }
+}
+
+fn store(block: &mut BytesMut, block_size: &mut usize, text: &[u8]) -> Text {
+    if text.len() > LARGEST_BLOCK / 16 {
+        return valid(Bytes::copy_from_slice(text));
+    }
+    if block.capacity() < text.len() {
+        *block_size = (*block_size * 2).clamp(FIRST_BLOCK, LARGEST_BLOCK).max(text.len());
+        *block = BytesMut::with_capacity(*block_size);
+    }
+    block.extend_from_slice(text);
+    valid(block.split().freeze())
+}
+
+fn valid(bytes: Bytes) -> Text {
+    Text::from_utf8(bytes).expect("cut from a string at ASCII bytes, or encoded from chars")
+}
+
+/// Decodes the contents of a string that was scanned. A lone surrogate becomes U+FFFD.
+pub(super) fn unescape(contents: &str, out: &mut Vec<u8>) {
+    let mut rest = contents.as_bytes();
+    out.reserve(rest.len());
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        out.extend_from_slice(&rest[..at]);
+        rest = &rest[at..];
+        let Ok(Some((mut code, mut len))) = escape(rest) else { break };
+        if let (0xD800..0xDC00, [b'\\', ..]) = (code, &rest[len..])
+            && let Ok(Some((low @ 0xDC00..0xE000, more))) = escape(&rest[len..])
+        {
+            (code, len) = (0x1_0000 + ((code & 0x3FF) << 10 | low & 0x3FF), len + more);
+        }
+        match char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER) {
+            char if char.is_ascii() => out.push(char as u8),
+            char => out.extend_from_slice(char.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+        rest = &rest[len..];
+    }
+    out.extend_from_slice(rest);
+}
