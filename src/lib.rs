@@ -53,11 +53,15 @@ pub mod session;
 pub mod tokens;
 
 mod budget;
+mod escapes;
+mod fence;
+mod jsonl;
 mod time;
 mod writable;
 
 pub use budget::Budget;
 pub use cap::Cap;
+pub use jsonl::Damage;
 pub use message::Message;
 pub use repr::Repr;
 pub use session::Session;

@@ -6,7 +6,7 @@ use super::{Json, Media, Text};
 
 /// One part of a message. Made from a string, a [`Capped`](crate::cap::Capped), a [`ToolCall`], a
 /// [`ToolResult`] or [`Reasoning`] with `into`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Block {
     /// What it says.
@@ -17,7 +17,7 @@ pub struct Block {
 }
 
 /// What a [`Block`] says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Content {
     /// Text.
@@ -61,7 +61,7 @@ impl Block {
 }
 
 /// The model's request to run a tool.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ToolCall {
     /// What its result refers to it by.
@@ -88,7 +88,7 @@ impl ToolCall {
 /// let result = ToolResult::new("call_1", Cap::default().apply("no such file\n")).error(true);
 /// assert!(result.is_error);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ToolResult {
     /// The [id](ToolCall::id) of the call that it answers.
@@ -103,6 +103,16 @@ impl ToolResult {
     /// A result that did not fail.
     pub fn new(call_id: impl Into<Text>, first: impl Into<Block>) -> Self {
         Self { call_id: call_id.into(), is_error: false, blocks: Vec::with_capacity(1) }.with(first)
+    }
+
+    /// A result that did not fail, of any number of blocks.
+    pub fn from_blocks(call_id: impl Into<Text>, blocks: impl IntoIterator<Item = Block>) -> Self {
+        let blocks: Vec<_> = blocks.into_iter().collect();
+        let mut result = Self { call_id: call_id.into(), is_error: false, blocks };
+        if result.blocks.iter().any(|block| matches!(block.content, Content::Result(_))) {
+            return core::mem::take(&mut result.blocks).into_iter().fold(result, Self::with);
+        }
+        result
     }
 
     /// Adds a block at the end. Another result, such as a sub-agent's, adds the blocks that it holds.
@@ -130,7 +140,7 @@ impl ToolResult {
 
 /// A model's reasoning. Only the issuer that its message's [`Reply`](super::Reply) names can read
 /// it back.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Reasoning {
     /// What a person may read of it: all, a summary or nothing.

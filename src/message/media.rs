@@ -1,10 +1,13 @@
 //! Images and documents.
 
+use alloc::borrow::Cow;
+use alloc::string::String;
 use core::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use bytes::Bytes;
+use memchr::memmem;
 
 use super::error::{Error, Kind};
 use super::{Text, pixels};
@@ -18,7 +21,7 @@ use super::{Text, pixels};
 /// assert_eq!(dot.pixels, Some((1, 1)));
 /// # Ok::<(), hayloft::message::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Media {
     /// Such as `image/png` or `application/pdf`.
@@ -34,7 +37,7 @@ pub struct Media {
 }
 
 /// Where the bytes of [`Media`] are.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Source {
     /// Here, not encoded.
@@ -96,6 +99,27 @@ impl Media {
         self.pages = Some(pages);
         self
     }
+
+    /// The contents of a text document.
+    pub(crate) fn text(&self) -> Option<Cow<'_, str>> {
+        match &self.source {
+            Source::Data(data) if is_text(&self.media_type, data) => {
+                Some(String::from_utf8_lossy(data))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Text in any encoding of single bytes has no NUL, and other formats nearly always have.
+fn is_text(media_type: &str, data: &[u8]) -> bool {
+    let has_pdf_header = memmem::find(&data[..data.len().min(1_024)], b"%PDF-").is_some();
+    if data.starts_with(b"%PDF") || (media_type == "application/pdf" && has_pdf_header) {
+        return false;
+    }
+    media_type.starts_with("text/")
+        || memchr::memchr(0, data).is_none()
+        || str::from_utf8(data).is_ok()
 }
 
 impl fmt::Debug for Source {

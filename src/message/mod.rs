@@ -32,6 +32,7 @@ use alloc::vec::Vec;
 pub use block::{Block, Content, Reasoning, ToolCall, ToolResult};
 pub use error::Error;
 pub use media::{Media, Source};
+pub(crate) use opaque::is_sealed;
 pub use payload::{Json, Text};
 pub use reply::{Reply, Stop, Usage};
 pub use size::Sizer;
@@ -46,7 +47,7 @@ pub use size::Sizer;
 /// assert_eq!(question.blocks.len(), 2);
 /// assert_eq!(question.text(), "What is wrong here?");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Message {
     /// Who speaks.
@@ -69,6 +70,17 @@ pub enum Role {
     Assistant,
     /// The harness, with the results of the model's calls.
     Tool,
+}
+
+impl Role {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+            Self::Tool => "tool",
+        }
+    }
 }
 
 impl Message {
@@ -150,7 +162,7 @@ impl From<ToolResult> for Message {
 }
 
 /// A tool that the model may call.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Tool {
     /// What the model calls it by.

@@ -42,6 +42,14 @@ pub(super) fn split(block: &Json) -> Parts {
     parts
 }
 
+/// Whether it holds a payload that is no picture, such as encrypted reasoning.
+pub(crate) fn is_sealed(block: &Json) -> bool {
+    let Parts { text, images, .. } = split(block);
+    let is_encrypted =
+        ["redacted_thinking", "encrypted_content"].iter().any(|it| text.contains(it));
+    is_encrypted || (images.is_empty() && text.len() < block.as_str().len())
+}
+
 /// The base64 in a string's contents and closing quote, if that is all it holds.
 fn payload(piece: &str) -> Option<&str> {
     let string = piece.strip_suffix('"')?;

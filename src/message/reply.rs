@@ -12,7 +12,7 @@ use super::Text;
 /// let message = Message::assistant("Done.").with_reply(reply);
 /// assert_eq!(message.reply.and_then(|reply| reply.usage).map(|usage| usage.prompt()), Some(9_012));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Reply {
     /// Any name for the API and endpoint that made it. Its reasoning and its native fields mean
@@ -48,7 +48,7 @@ impl Reply {
 }
 
 /// How a reply ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
     /// The model finished, or waits for the results of its calls.
@@ -65,7 +65,7 @@ pub enum Stop {
 ///
 /// The three input counts do not overlap. OpenAI and Gemini count cached tokens in their input
 /// figure, so subtract them. Gemini leaves thoughts out of its output figure, so add them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Usage {
     /// Input that was neither read from the cache nor written to it.
     pub input: u64,

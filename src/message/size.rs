@@ -1,10 +1,7 @@
 //! How many tokens messages, tools and whole requests are.
 
-use alloc::string::String;
 use alloc::sync::Arc;
 use core::fmt;
-
-use memchr::memmem;
 
 use super::rules::Rules;
 use super::{Block, Content, Json, Media, Message, Role, Source, Stop, Tool, opaque, pdf};
@@ -162,10 +159,10 @@ impl Sizer {
     }
 
     fn document(&self, document: &Media) -> u64 {
+        if let Some(text) = document.text() {
+            return self.text(&text);
+        }
         let data = match &document.source {
-            Source::Data(data) if is_text(&document.media_type, data) => {
-                return self.text(&String::from_utf8_lossy(data));
-            }
             Source::Data(data) => &data[..],
             Source::Url(_) | Source::File(_) => &[],
         };
@@ -180,17 +177,6 @@ impl Sizer {
     fn pick<T>(&self, (usual, cautious): (T, T)) -> T {
         if self.upper { cautious } else { usual }
     }
-}
-
-/// Text in any encoding of single bytes has no NUL, and other formats nearly always have.
-fn is_text(media_type: &str, data: &[u8]) -> bool {
-    let has_pdf_header = memmem::find(&data[..data.len().min(1_024)], b"%PDF-").is_some();
-    if data.starts_with(b"%PDF") || (media_type == "application/pdf" && has_pdf_header) {
-        return false;
-    }
-    media_type.starts_with("text/")
-        || memchr::memchr(0, data).is_none()
-        || str::from_utf8(data).is_ok()
 }
 
 fn narrow(tokens: u64) -> usize {

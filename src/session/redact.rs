@@ -1,0 +1,185 @@
+//! Puts every text of an entry through the caller's function.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::mem;
+
+use super::marks::Mark;
+use super::{Body, EntryId, Kind, Note, Placeholder, Summary};
+use crate::jsonl::{self, quote};
+use crate::message::{Block, Content, Json, Media, Message, Source, Text, ToolResult};
+
+/// How many times over a string may be JSON that was written into a JSON string.
+const MAX_NESTING: usize = 4;
+
+pub(super) struct Redactor<'r> {
+    redact: &'r dyn Fn(&str) -> String,
+    /// Whether the model has seen the secret, so that what it encrypted may hold it.
+    has_changed: Cell<bool>,
+}
+
+impl<'r> Redactor<'r> {
+    pub(super) fn new(redact: &'r dyn Fn(&str) -> String) -> Self {
+        Self { redact, has_changed: Cell::new(false) }
+    }
+
+    pub(super) fn body(&self, body: &Body) -> Body {
+        let origin = body.origin.as_ref().map(|origin| self.text(origin));
+        let data =
+            body.rare.as_ref().and_then(|rare| rare.data.as_ref()).map(|data| self.json(data));
+        let kind = self.kind(&body.kind);
+        Body { kind, unix_millis: body.unix_millis, origin, rare: None }.with_data(data)
+    }
+
+    pub(super) fn mark(&self, mark: Mark) -> Mark {
+        match mark {
+            Mark::Info(key, value) => Mark::Info(self.text(&key), self.text(&value)),
+            Mark::Label(entry, label) => Mark::Label(entry.bare(), self.text(&label)),
+            Mark::Pin(entry, is_pinned) => Mark::Pin(entry.bare(), is_pinned),
+        }
+    }
+
+    fn kind(&self, kind: &Kind) -> Kind {
+        let bare = |ids: &[EntryId]| ids.iter().map(|id| id.bare()).collect();
+        match kind {
+            Kind::Message(message) => Kind::Message(self.message(message)),
+            Kind::Compaction(summary) => Summary::kind(
+                self.text(&summary.text),
+                summary.keep_from.map(EntryId::bare),
+                bare(&summary.carried),
+            ),
+            Kind::Note(note) => {
+                Note::kind(self.text(&note.text), note.about, note.from.map(EntryId::bare))
+            }
+            Kind::Mask(hidden) => {
+                Kind::Mask(hidden.iter().map(|it| self.placeholder(it)).collect())
+            }
+            Kind::Edit(entry, message) => {
+                Kind::Edit(entry.bare(), message.as_ref().map(|it| Box::new(self.message(it))))
+            }
+            Kind::Clear(carried) => Kind::Clear(bare(carried)),
+            Kind::Model(name) => Kind::Model(self.text(name)),
+            Kind::Setting(pair) => {
+                Kind::Setting(Box::new((self.text(&pair.0), self.text(&pair.1))))
+            }
+            Kind::Custom(name) => Kind::Custom(self.text(name)),
+            Kind::Side | Kind::Agent | Kind::Close => kind.clone(),
+            Kind::Lost | Kind::Unknown => Kind::Lost,
+        }
+    }
+
+    fn placeholder(&self, hidden: &Placeholder) -> Placeholder {
+        Placeholder {
+            entry: hidden.entry.bare(),
+            block: hidden.block,
+            text: self.arguments(&hidden.text),
+        }
+    }
+
+    fn message(&self, message: &Message) -> Message {
+        let mut message = message.clone();
+        message.blocks.iter_mut().for_each(|block| self.block(block));
+        if let Some(reply) = &mut message.reply {
+            (reply.issuer, reply.model) = (self.text(&reply.issuer), self.text(&reply.model));
+        }
+        if self.has_changed.get() {
+            message.blocks.retain_mut(unseal);
+        }
+        message
+    }
+
+    fn block(&self, block: &mut Block) {
+        block.native = block.native.as_ref().map(|native| self.json(native));
+        match &mut block.content {
+            Content::Text(text) => *text = self.text(text),
+            Content::Image(media) | Content::Document(media) => self.media(media),
+            Content::Call(call) => {
+                (call.id, call.name) = (self.text(&call.id), self.text(&call.name));
+                call.arguments = self.arguments(&call.arguments);
+            }
+            Content::Result(result) => {
+                let mut blocks = result.blocks().to_vec();
+                blocks.iter_mut().for_each(|block| self.block(block));
+                *result = ToolResult::from_blocks(self.text(&result.call_id), blocks)
+                    .error(result.is_error);
+            }
+            Content::Reasoning(reasoning) => reasoning.text = self.text(&reasoning.text),
+            Content::Unknown(json) => *json = self.json(json),
+        }
+    }
+
+    fn media(&self, media: &mut Media) {
+        media.name = media.name.as_ref().map(|name| self.text(name));
+        match &mut media.source {
+            Source::Url(text) | Source::File(text) => *text = self.text(text),
+            Source::Data(data) if !data.starts_with(b"%PDF") && media.pixels.is_none() => {
+                let mut redacted = Vec::new();
+                for chunk in data.utf8_chunks() {
+                    redacted.extend(self.string(chunk.valid(), 0).as_bytes());
+                    redacted.extend(chunk.invalid());
+                }
+                if redacted != *data {
+                    *data = redacted.into();
+                }
+            }
+            Source::Data(_) => {}
+        }
+    }
+
+    fn text(&self, text: &Text) -> Text {
+        shared_if_same(text, self.string(text, 0))
+    }
+
+    fn arguments(&self, text: &Text) -> Text {
+        shared_if_same(text, self.within_json(text, 0).unwrap_or_else(|| self.string(text, 0)))
+    }
+
+    fn json(&self, json: &Json) -> Json {
+        Json::checked(self.arguments(&json.as_str().into()))
+    }
+
+    /// A text that is JSON can spell the secret with escapes.
+    fn string(&self, text: &str, nesting: usize) -> String {
+        let has_escapes = nesting < MAX_NESTING && text.contains('\\');
+        let decoded = has_escapes.then(|| self.within_json(text, nesting + 1)).flatten();
+        let redacted = (self.redact)(decoded.as_deref().unwrap_or(text));
+        self.has_changed.set(self.has_changed.get() || redacted != text);
+        redacted
+    }
+
+    /// `json` with its keys, strings and numbers redacted, if it is JSON.
+    fn within_json(&self, json: &str, nesting: usize) -> Option<String> {
+        jsonl::parse(json, |root| {
+            let (mut redacted, mut copied) = (String::new(), 0);
+            for value in root.descendants().filter(|value| !value.is_object() && !value.is_array())
+            {
+                let old = value.str().unwrap_or(value.raw().into());
+                let new = self.string(&old, nesting);
+                if new != old {
+                    redacted.push_str(
+                        &json[mem::replace(&mut copied, value.span().end)..value.span().start],
+                    );
+                    quote(&new, &mut redacted);
+                }
+            }
+            redacted + &json[copied..]
+        })
+    }
+}
+
+fn shared_if_same(old: &Text, new: String) -> Text {
+    if **old == new { old.clone() } else { new.into() }
+}
+
+/// Drops what the provider signed or encrypted, and says whether anything is left of the block.
+fn unseal(block: &mut Block) -> bool {
+    block.native = None;
+    match &mut block.content {
+        Content::Reasoning(reasoning) => reasoning.signature = None,
+        Content::Unknown(json) => return !crate::message::is_sealed(json),
+        _ => {}
+    }
+    true
+}
