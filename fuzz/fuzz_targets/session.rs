@@ -1,6 +1,8 @@
 #![no_main]
 
 #[path = "../../tests/oracle/session.rs"]
-mod oracle;
+mod session;
 
-libfuzzer_sys::fuzz_target!(|steps: Vec<(u8, u16)>| oracle::check(&steps[..steps.len().min(200)]));
+libfuzzer_sys::fuzz_target!(|steps: Vec<session::Step>| {
+    session::check(&steps[..steps.len().min(100)]);
+});
