@@ -97,8 +97,12 @@ impl Session {
         let node = self.tree.node(place);
         let is_new_start =
             node.parent.is_none() || [node.rewrite, node.model_change].contains(&Some(place));
-        let estimate =
-            || self.sizer(Some(place)).request(self.context_of(Some(place)).messages(), []);
+        let estimate = || {
+            let context = self.context_of(Some(place));
+            // A stand-in may yet give way to its result, which is counted then.
+            let written = context.entries().filter_map(|(entry, message)| entry.and(Some(message)));
+            self.sizer(Some(place)).request(written, [])
+        };
         self.tree[place].message().and_then(reported).or_else(|| is_new_start.then(estimate))
     }
 }

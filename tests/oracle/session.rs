@@ -120,7 +120,7 @@ impl Model {
                 let (left, prompt) = (self.leaf(), system_prompt(&session.context()));
                 let clear = session.clear();
                 self.add(clear, left).retain(|entry, _| prompt.contains(entry));
-                if a % 2 == 0 {
+                if a.is_multiple_of(2) {
                     session.resume(clear).unwrap();
                     self.move_leaf(left);
                 }
@@ -152,7 +152,7 @@ impl Model {
 
     fn converse(&mut self, session: &mut Session, operation: u8, a: u8, b: u8) {
         let (leaf, before) = (self.leaf(), session.clone());
-        let target = any_entry(session, a).filter(|_| b % 4 == 0).or_else(|| {
+        let target = any_entry(session, a).filter(|_| b.is_multiple_of(4)).or_else(|| {
             let visible = &self.visible[&leaf];
             visible.keys().nth(usize::from(a) % visible.len().max(1)).copied()
         });
@@ -167,7 +167,8 @@ impl Model {
             (3, Some(entry)) => session.set_label(entry, ["", "here"][usize::from(b % 2)]).is_ok(),
             (4, _) => self.mask(session, a),
             (5, Some(entry)) => {
-                let (word, message) = (self.word, (b % 2 == 0).then(|| self.message(a % 12, b)));
+                let (word, message) =
+                    (self.word, b.is_multiple_of(2).then(|| self.message(a % 12, b)));
                 let shown = message.as_ref().map(|_| Some(word));
                 let edit = session.edit(entry, message).map(|edit| self.add(edit, leaf));
                 edit.map(|seen| {
@@ -333,9 +334,7 @@ impl Model {
         }
         if session.context().repairs().is_empty() && session.model().is_none() {
             let estimate = Sizer::default().request(session.context().messages(), []);
-            assert!(
-                session.context().is_empty() || session.tokens().abs_diff(estimate) <= estimate / 2
-            );
+            assert_eq!(session.tokens(), if session.leaf().is_some() { estimate } else { 0 });
         }
     }
 }
