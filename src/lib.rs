@@ -71,6 +71,8 @@ pub use time::{ParseTimeError, Time};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/cap.md")]
+#[doc = include_str!("../docs/log.md")]
+#[doc = include_str!("../docs/messages.md")]
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
