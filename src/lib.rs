@@ -47,6 +47,7 @@ extern crate alloc;
 extern crate std;
 
 pub mod cap;
+pub mod handoff;
 pub mod message;
 pub mod repr;
 pub mod session;
@@ -70,4 +71,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
+#[doc = include_str!("../docs/handoff.md")]
 struct Manual;
