@@ -164,6 +164,20 @@ fn the_file_lists_of_pi_are_read() {
 }
 
 #[test]
+fn the_second_summary_of_a_split_turn_adds_to_the_first() {
+    let summary =
+        "## Next Steps\n1. a\n\n---\n\n**Turn Context (split turn):**\n\n## Original Request\nb";
+    let handoff = Handoff::from_markdown(summary);
+    assert_eq!([NextSteps, Goal].map(|section| texts(&handoff, section)), [["a"], ["b"]]);
+}
+
+#[test]
+fn blanks_after_a_fence_change_nothing() {
+    let handoff = Handoff::from_markdown("## Notes\n```sh  \nmake\n```  \n");
+    assert_eq!(texts(&handoff, Notes), ["```sh\nmake\n```"]);
+}
+
+#[test]
 fn the_numbered_sections_of_claude_code_are_read() {
     let summary = "Analysis:\n1. **Start**: a\n\n1. Primary Request and Intent:\n   Ship\n\n\
         6. All user messages:\n   - \"go\"\n   ## quoted\n\n7. Pending Tasks:\n   1. Testing: later\n\n\

@@ -38,6 +38,7 @@ fn ordinary_text_stays_as_it_is() {
         Item::new("cat <<E\nx\nE").with_detail("ok"),
         "- cat <<E\n  x\n  E\n  Outcome: ok",
     );
+    spells(Decisions, Item::new("a").with_detail("so b"), "- a, so b");
     spells(Decisions, Item::new("a — b").with_detail("c"), "- a — b\n  Reason: c");
 }
 

@@ -5,7 +5,7 @@ use crate::handoff::section::Kind;
 
 /// What stands between a text and its detail on one line.
 pub(super) const DASH: &str = " — ";
-const DASHES: [&str; 6] = [DASH, " – ", " - ", " -- ", "—", " → "];
+const DASHES: [&str; 7] = [DASH, " -> ", " – ", " - ", " -- ", "—", " → "];
 /// Words that begin a reason, and stay part of it.
 const CONNECTIVES: [&str; 11] = [
     "because ",

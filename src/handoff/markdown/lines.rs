@@ -37,7 +37,7 @@ impl<'t> Line<'t> {
         while let Some(blank @ (b' ' | b'\t')) = rest.bytes().next().filter(|_| removed < columns) {
             (rest, removed) = (&rest[1..], removed + width(blank));
         }
-        if self.role == Role::Code { rest } else { rest.trim_end() }
+        if self.role == Role::Code && self.fence().is_none() { rest } else { rest.trim_end() }
     }
 
     /// The fence on this line, which may follow a list marker.

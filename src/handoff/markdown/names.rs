@@ -82,7 +82,11 @@ const NAMES: &[(Route, [&str; 3])] = &[
     ),
     (
         Route::Progress,
-        ["|progress|progress so far|", "|status|current status|current state|state|", ""],
+        [
+            "|progress|progress so far|early progress|",
+            "|status|current status|current state|state|",
+            "",
+        ],
     ),
     (
         Route::To(Done),
@@ -147,7 +151,7 @@ const NAMES: &[(Route, [&str; 3])] = &[
     (
         Route::To(Commands),
         [
-            "|commands|verification commands|commands that verify work|",
+            "|commands|verification commands|commands that verify work|commands to verify work|",
             "|verify|verification|how to verify|verify with|commands to verify|commands run|checks|\
          test commands|useful commands|key commands|how to test|",
             "",

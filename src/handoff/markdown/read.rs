@@ -2,10 +2,11 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::detail::{self, DASH};
 use super::escape::{WRAPPERS, unquote};
-use super::heading::{Habit, Heading, SECTION_TAGS, Style};
+use super::heading::{Habit, Heading, SECTION_LEVEL, SECTION_TAGS, Style};
 use super::lines::{self, Line, Role};
 use super::outline::Outline;
 use super::tags;
@@ -29,7 +30,8 @@ impl Handoff {
         remove_outer_fence(&mut lines);
         lines::mark_code(&mut lines);
         let outline = Outline::new(Habit::of(&lines));
-        let mut reader = Reader { outline, style: Style::Marked, is_indented: false };
+        let mut reader =
+            Reader { outline, style: Style::Marked, is_indented: false, follows_rule: false };
         let mut at = 0;
         while at < lines.len() {
             at += reader.block(&mut lines[at..]);
@@ -61,6 +63,7 @@ struct Reader {
     style: Style,
     /// Whether the last block was indented under that heading.
     is_indented: bool,
+    follows_rule: bool,
 }
 
 impl Reader {
@@ -70,34 +73,32 @@ impl Reader {
         if line.is_blank() {
             return 1;
         }
+        let follows_rule = mem::replace(&mut self.follows_rule, lines::is_rule(line.body));
         if let Some(closes) = wrapper_tag(&line) {
             if closes {
                 self.leave_section();
             }
             return 1;
         }
-        if self.style == Style::Tag
-            && Kind::of(self.outline.section()) == Kind::Name
-            && !line.body.starts_with(['<', '#', '-'])
-        {
+        let lists_paths =
+            self.style == Style::Tag && Kind::of(self.outline.section()) == Kind::Name;
+        if lists_paths && !line.body.starts_with(['<', '#', '-']) {
             self.outline.add_item(Item::new(line.body));
             return 1;
         }
         if let Some((heading, level)) = self.heading(lines) {
-            return self.enter(&heading, level, lines);
+            // Pi joins two summaries with a rule and a bold line.
+            let is_top = follows_rule && heading.style == Style::Bold;
+            return self.enter(&heading, if is_top { SECTION_LEVEL } else { level }, lines);
         }
-        if lines::is_rule(line.body) {
+        if self.follows_rule {
             self.outline.end_topic();
             return 1;
         }
         let marker = lines::list_marker(line.body);
         // Claude Code indents its sections, and ends with words of its own.
-        if self.style == Style::Numbered
-            && self.is_indented
-            && line.indent == 0
-            && marker.is_none()
-            && line.role == Role::Text
-        {
+        let is_outer_prose = line.indent == 0 && marker.is_none() && line.role == Role::Text;
+        if self.style == Style::Numbered && self.is_indented && is_outer_prose {
             self.leave_section();
         }
         self.is_indented = line.indent > 0;

@@ -106,6 +106,7 @@ fn contents(item: &Item, kind: Kind) -> Vec<String> {
     let ends_clause = kind == Kind::Reasoned && text.trim_end_matches('*').ends_with(['.', ':']);
     let joints = [
         (is_block, "\n"),
+        (detail.starts_with("so ") && !detail.starts_with("so that "), ", "),
         (detail::reads_on(detail) || ends_clause, " "),
         (kind == Kind::Reasoned && text.ends_with("**"), ": "),
         (kind != Kind::Statement, DASH),
