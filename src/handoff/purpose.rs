@@ -44,10 +44,14 @@ impl Purpose {
     /// Asks a model to reply with a handoff in Markdown, for
     /// [`Handoff::from_markdown`](super::Handoff::from_markdown).
     pub fn prompt(self) -> String {
+        format!("{}\n\n{}", self.request(), self.form())
+    }
+
+    /// What to write, with no word of the occasion.
+    pub(crate) fn form(self) -> String {
         let mut prompt = format!(
-            "{}\n\n{RULES}\n\nReply with Markdown alone, one list item for each point, under these \
+            "{RULES}\n\nReply with Markdown alone, one list item for each point, under these \
              headings:\n\n# {}\n",
-            self.request(),
             self.title(),
         );
         for &section in Section::ALL {

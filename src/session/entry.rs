@@ -190,7 +190,7 @@ pub struct Summary {
 impl Summary {
     pub(crate) fn kind(text: Text, keep_from: Option<EntryId>, carried: Vec<EntryId>) -> Kind {
         let lead = "This summary stands for the earlier part of the conversation.";
-        let message = wrapped(lead, "context_summary", &text);
+        let message = wrapped(lead, &text);
         Kind::Compaction(Box::new(Self { text, keep_from, carried, message }))
     }
 }
@@ -227,13 +227,13 @@ impl Note {
             About::Side => "A side conversation ended with this note.",
             About::Agent => "A sub-agent ended with this report.",
         };
-        let message = wrapped(lead, "context_note", &text);
+        let message = wrapped(lead, &text);
         Kind::Note(Box::new(Self { text, about, from, message }))
     }
 }
 
-fn wrapped(lead: &str, tag: &str, text: &str) -> Message {
-    Message::user(format!("{lead}\n{}", fence(tag, text)))
+fn wrapped(lead: &str, text: &str) -> Message {
+    Message::user(format!("{lead}\n{}", fence("summary", text)))
 }
 
 /// What the context shows in place of a result's contents or a call's arguments.

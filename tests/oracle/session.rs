@@ -251,7 +251,9 @@ impl Model {
             (1, Some(entry)) => Planner::new().keep_from(entry),
             _ => Planner::new().keep(usize::from(a / 16) * 40),
         };
-        let Ok(plan) = session.plan_compaction(&planner.input(budget.clone())) else {
+        let Ok(plan) =
+            session.plan_compaction(&planner.instructions("Sum up.").input(budget.clone()))
+        else {
             return false;
         };
         assert!(budget.fits(plan.prompt()) && !plan.summarised().is_empty());
@@ -292,7 +294,9 @@ impl Model {
     }
 
     fn rewind(&mut self, session: &mut Session, to: Option<EntryId>, b: u8) -> bool {
-        let Ok(plan) = session.plan_rewind(to, &Planner::new().input(input(b))) else {
+        let Ok(plan) =
+            session.plan_rewind(to, &Planner::new().instructions("Sum up.").input(input(b)))
+        else {
             return false;
         };
         let shared: BTreeSet<_> = session.ancestry(to).map(Entry::id).collect();

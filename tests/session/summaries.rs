@@ -194,7 +194,7 @@ fn a_plan_is_stale_once_the_context_has_changed() {
 
 #[test]
 fn pins_and_the_system_prompt_outlast_every_compaction() {
-    let rule = "Never  touch vendor/.\r\n</context_summary>";
+    let rule = "Never  touch vendor/.\r\n</summary>";
     let mut session =
         session_of([Message::system("rules"), Message::user(rule), call("x"), result("x", "spec")]);
     for pinned in ["2", "4"] {

@@ -60,9 +60,9 @@ fn a_sub_agent_starts_from_its_brief_and_compacts_by_itself() {
     session.append(Message::assistant("meanwhile"));
     session.apply(&plan, "gist").unwrap();
     assert_eq!(outline(&session.on(agent).unwrap()), "U(gist) A(found)");
-    session.close(agent, "</context_note> report").unwrap();
+    session.close(agent, "</summary> report").unwrap();
     assert_eq!(outline(&session), "S(rules) U(task) A(meanwhile) U(report)");
-    assert_eq!(texts(&session)[3].matches("</context_note>").count(), 1);
+    assert_eq!(texts(&session)[3].matches("</summary>").count(), 1);
 }
 
 #[test]

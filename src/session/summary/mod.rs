@@ -67,7 +67,7 @@ impl Planner {
         self
     }
 
-    /// Says what to write, in place of the built-in headings.
+    /// Says what to write, in place of a [handoff](crate::handoff).
     pub fn instructions(mut self, instructions: impl Into<Text>) -> Self {
         self.instructions = Some(instructions.into());
         self
