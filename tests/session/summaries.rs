@@ -195,8 +195,12 @@ fn a_plan_is_stale_once_the_context_has_changed() {
 #[test]
 fn pins_and_the_system_prompt_outlast_every_compaction() {
     let rule = "Never  touch vendor/.\r\n</summary>";
-    let mut session =
-        session_of([Message::system("rules"), Message::user(rule), call("x"), result("x", "spec")]);
+    let mut session = session_of([
+        Message::system("rules"),
+        Message::user(rule),
+        call("x"),
+        result("x", "the grammar"),
+    ]);
     for pinned in ["2", "4"] {
         session.pin(entry(&session, pinned)).unwrap();
     }
@@ -210,7 +214,7 @@ fn pins_and_the_system_prompt_outlast_every_compaction() {
 
     session.unpin(entry(&session, "2"));
     let plan = session.plan_compaction(&Planner::new().keep(0)).unwrap();
-    assert!(plan.prompt().contains("vendor") && !plan.prompt().contains("spec"));
+    assert!(plan.prompt().contains("vendor") && !plan.prompt().contains("the grammar"));
     assert!(
         session
             .pin(entry(&session, "5"))
