@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::error::{Cause, Error};
-use super::graph::{Link, Node};
+use super::graph::{Link, Node, Role};
 use super::task::{DEFAULT_KIND, Kept, LOWEST_PRIORITY, TOMBSTONE};
 use super::{Entry, Relation, Status, Task, Tasks, beads, id, is_name};
 use crate::Time;
@@ -174,6 +174,10 @@ impl Tasks {
                 self.links.remove(link);
             }
             self.blocking.refresh(&self.links);
+        } else if let Some(dangling) = self.dangling.get_mut(target) {
+            for role in Role::ALL {
+                dangling.remove(&(source, role));
+            }
         }
         Ok(true)
     }
@@ -256,12 +260,8 @@ impl Tasks {
 
     /// Gives effect to the edges that named `id` before it was a task.
     fn adopt_dangling(&mut self, id: &str, target: Node) {
-        for source in self.dangling.remove(id).unwrap_or_default() {
-            let edges = self.task(source).edges().iter().filter(|edge| edge.target == id);
-            let roles: Vec<_> = edges.map(|edge| edge.relation.role()).collect();
-            for role in roles {
-                self.connect(Link { source, role, target });
-            }
+        for (source, role) in self.dangling.remove(id).unwrap_or_default() {
+            self.connect(Link { source, role, target });
         }
         self.blocking.refresh(&self.links);
     }

@@ -29,7 +29,7 @@ mod ready;
 mod task;
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -64,8 +64,8 @@ pub struct Tasks {
     by_id: BTreeMap<Box<str>, Node>,
     /// Kept in order so that listing the ready tasks needs no sort.
     newest_first: BTreeMap<Age, Node>,
-    /// For each id that only edges name, the tasks that had such an edge.
-    dangling: BTreeMap<Box<str>, Vec<Node>>,
+    /// For each id that only edges name, the source and role of each.
+    dangling: BTreeMap<Box<str>, BTreeSet<(Node, Role)>>,
     links: Links,
     blocking: Blocking,
     file: File,

@@ -97,6 +97,8 @@ impl Sink for Loader {
         let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         let damage = if CONFLICT_MARKERS.iter().any(|marker| text.starts_with(marker)) {
             Damage::new(line, "a merge conflict marker; both sides were read").holding(bytes)
+        } else if line == 1 && text.starts_with(b"[") {
+            Damage::new(line, "a JSON array, where each line should be one object").holding(bytes)
         } else {
             flaw.at(line, bytes)
         };
@@ -131,6 +133,7 @@ impl Loader {
         nodes.clone().for_each(|node| self.connect_edges(node));
         self.report_cycles();
         let mut tasks = self.tasks;
+        tasks.blocking.has_parent_cycle = tasks.links.has_parent_cycle();
         tasks.blocking.refresh(&tasks.links);
         tasks.newest_first = nodes.map(|node| (tasks.task(node).age(), node)).collect();
         tasks.prefix = tasks.commonest_prefix();
@@ -159,10 +162,11 @@ impl Loader {
 
     fn dangle(&mut self, source: Node, edge: &Edge) {
         let target = edge.target.as_str();
-        let sources = self.tasks.dangling.entry(target.into()).or_default();
-        if sources.last() != Some(&source) {
-            sources.push(source);
-        }
+        self.tasks
+            .dangling
+            .entry(target.into())
+            .or_default()
+            .insert((source, edge.relation.role()));
         // Real files are full of edges to deleted tasks. An unreadable blocker may be unfinished.
         let matters =
             edge.relation.role() != Role::Informed && !self.tasks.blocking.is_settled(source);

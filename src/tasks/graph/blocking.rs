@@ -21,6 +21,8 @@ pub(crate) struct Blocking {
     gained: Vec<Node>,
     /// Nodes that lost one.
     lost: Vec<Node>,
+    /// Only a file can bring one.
+    pub(crate) has_parent_cycle: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -86,13 +88,10 @@ impl Blocking {
     }
 
     /// Gives the nodes that are no longer blocked.
-    ///
-    /// Parents in a cycle would keep each other blocked for ever, so a node that has no hold of
-    /// its own is first released, and then blocked again if a parent still is.
     pub(crate) fn refresh(&mut self, links: &Links) -> Vec<Node> {
         let mut released = Vec::new();
         while let Some(node) = self.lost.pop() {
-            if self.is_blocked(node) && (self.is_settled(node) || self.nodes[node].holds == 0) {
+            if self.is_blocked(node) && !self.is_surely_held(node) {
                 self.alter(links, node, |counts| counts.is_blocked = false);
                 released.push(node);
             }
@@ -106,6 +105,13 @@ impl Blocking {
         }
         released.retain(|&node| !self.is_blocked(node));
         released
+    }
+
+    /// Parents in a cycle would keep each other blocked for ever. Where there is one, a node with no
+    /// hold of its own is first released, and then blocked again if a parent still is.
+    fn is_surely_held(&self, node: Node) -> bool {
+        let Counts { holds, blocked_parents, .. } = self.nodes[node];
+        !self.is_settled(node) && (holds > 0 || (blocked_parents > 0 && !self.has_parent_cycle))
     }
 
     /// Changes a node, and tells those whom it starts or ceases to stop.

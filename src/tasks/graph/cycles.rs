@@ -41,6 +41,8 @@ const WAITING: Steps = [
     &[(End::Source, Role::WaitsForAll, Kind::Task)],
 ];
 
+const PARENTS: Steps = [&[(End::Target, Role::Child, Kind::Task)], &[]];
+
 #[derive(Clone, Copy)]
 enum Visit {
     NotYet,
@@ -64,6 +66,14 @@ impl Links {
 
     /// Cycles among the nodes that `counts`, no two sharing one. Empty only if there is none.
     pub(crate) fn cycles(&self, counts: impl Fn(Node) -> bool) -> Vec<Vec<Node>> {
+        self.cycles_along(AWAITED, counts)
+    }
+
+    pub(crate) fn has_parent_cycle(&self) -> bool {
+        !self.cycles_along(PARENTS, |_| true).is_empty()
+    }
+
+    fn cycles_along(&self, steps: Steps, counts: impl Fn(Node) -> bool) -> Vec<Vec<Node>> {
         let unseen = |node| [if counts(node) { Visit::NotYet } else { Visit::Done }, Visit::NotYet];
         let mut visits: Vec<_> = (0..self.0.len()).map(unseen).collect();
         let (mut cycles, mut path) = (Vec::new(), Vec::<(Vertex, _)>::new());
@@ -75,7 +85,7 @@ impl Links {
                 let keep = match visit {
                     Some((visit @ Visit::NotYet, vertex)) => {
                         *visit = Visit::OnPathAt(path.len());
-                        path.push((vertex, self.neighbours(vertex, AWAITED)));
+                        path.push((vertex, self.neighbours(vertex, steps)));
                         path.len()
                     }
                     Some((&mut Visit::OnPathAt(start), _)) => {

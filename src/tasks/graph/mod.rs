@@ -21,7 +21,7 @@ pub(super) enum Role {
 }
 
 impl Role {
-    const ALL: [Self; 5] =
+    pub(super) const ALL: [Self; 5] =
         [Self::Blocked, Self::Child, Self::WaitsForAll, Self::WaitsForAny, Self::Informed];
     pub(super) const WAITING: [Self; 2] = [Self::WaitsForAll, Self::WaitsForAny];
 }
