@@ -51,6 +51,7 @@ pub mod handoff;
 pub mod message;
 pub mod repr;
 pub mod session;
+pub mod tasks;
 pub mod tokens;
 
 mod budget;
@@ -78,4 +79,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
 #[doc = include_str!("../docs/handoff.md")]
+#[doc = include_str!("../docs/tasks.md")]
 struct Manual;

@@ -4,6 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use jiff::Timestamp;
+use jiff::fmt::temporal::Pieces;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// An instant between the years -9999 and 9999, to the nanosecond. As text it is RFC 3339.
@@ -14,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// let noon: Time = "2026-03-01T13:00:00+01:00".parse()?;
 /// assert_eq!(noon.to_string(), "2026-03-01T12:00:00Z");
 /// assert_eq!(noon, Time::from_unix_millis(1_772_366_400_000));
+/// assert!(noon < "9999-12-31T23:59:59Z".parse()?);
 /// # Ok::<(), hayloft::ParseTimeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +48,10 @@ impl FromStr for Time {
     type Err = ParseTimeError;
 
     fn from_str(text: &str) -> Result<Self, ParseTimeError> {
-        text.parse().map(Self).map_err(|_| ParseTimeError(()))
+        // `9999-12-31` is a common way to write "never", and lies a day beyond jiff's range.
+        let is_last_day = |time: Pieces<'_>| time.offset().is_some() && time.date().year() == 9999;
+        let last = || Pieces::parse(text).is_ok_and(is_last_day).then_some(Timestamp::MAX);
+        text.parse().ok().or_else(last).map(Self).ok_or(ParseTimeError(()))
     }
 }
 
