@@ -47,6 +47,8 @@ extern crate alloc;
 extern crate std;
 
 pub mod cap;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod message;
 pub mod repr;
 pub mod session;
@@ -74,4 +76,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
+#[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
 struct Manual;
