@@ -26,7 +26,7 @@ impl<'d> Value<'d> {
 
     #[inline]
     pub(super) fn is_any(self, texts: &[&str]) -> bool {
-        texts.iter().any(|text| self.is(text))
+        self.str().is_some_and(|own| texts.contains(&&*own))
     }
 
     /// A string member to look at, which is empty if there is none.
@@ -131,4 +131,11 @@ pub(super) fn text(block: &Block) -> Option<&str> {
 pub(super) fn dated(mut body: Body, unix_millis: Option<i64>) -> Body {
     body.unix_millis = unix_millis;
     body
+}
+
+/// Gives back the room that a message gained by growing, since a session keeps it for good.
+pub(super) fn trim(body: &mut Body) {
+    if let Kind::Message(message) = &mut body.kind {
+        message.blocks.shrink_to_fit();
+    }
 }

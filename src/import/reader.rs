@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use bytes::Bytes;
@@ -112,6 +113,25 @@ impl Imported {
                 self.session.set_info(*fact, text);
             }
         }
+    }
+}
+
+/// Finds a record that is written twice in a row, where records have no ids.
+#[derive(Default)]
+pub(super) struct Repeats {
+    last: String,
+}
+
+impl Repeats {
+    /// Reports it too. With no time on it, it may have been said twice.
+    pub(super) fn is_repeat(&mut self, record: Record<'_>, out: &mut Imported) -> bool {
+        let is_repeat = self.last == record.value.raw() && record.value.has("timestamp");
+        if is_repeat {
+            out.report(record.line, "it repeats the record before it; read once");
+        }
+        self.last.clear();
+        self.last.push_str(record.value.raw());
+        is_repeat
     }
 }
 

@@ -7,7 +7,7 @@ use core::iter::successors;
 use super::turns::Turns;
 use super::{Line, Sort};
 use crate::import::Imported;
-use crate::import::fields::dated;
+use crate::import::fields::{dated, trim};
 use crate::import::graph::Node;
 use crate::message::{Message, Role};
 use crate::session::{EntryId, Kind, Session, Summary};
@@ -112,6 +112,7 @@ impl Builder<'_> {
             self.threads[thread].has_reported = is_report(message);
         }
         body.origin = node.id.take();
+        trim(&mut body);
         state.end = Some(self.session.graft(state.end, *body));
         self.entries[at] = state.end;
     }

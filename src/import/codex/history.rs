@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::item::is_prompt;
-use crate::import::fields::{dated, text};
+use crate::import::fields::{dated, text, trim};
 use crate::message::{Block, Content, Message, Reply, Role, Stop, Text, ToolResult, Usage};
 use crate::session::{Body, EntryId, Kind, Session, Summary};
 use crate::{Budget, Cap};
@@ -185,6 +185,7 @@ impl History {
                 }
                 _ => {}
             }
+            trim(&mut body);
             entries.push(session.graft(parent, body));
         }
         session.branch(self.leaf.map(|at| entries[at])).expect("it was just added");

@@ -10,7 +10,7 @@ use history::History;
 
 use super::Imported;
 use super::fields::{THINKING, custom, gather, setting, spoken};
-use super::reader::{Reader, issuer};
+use super::reader::{Reader, Repeats, issuer};
 use crate::jsonl::{Record, Value};
 use crate::message::{Reply, Role, Stop, Text, Usage};
 use crate::session::Kind;
@@ -33,6 +33,7 @@ fn is_bare_header(record: Value<'_>) -> bool {
 
 pub(super) struct Codex {
     history: History,
+    repeats: Repeats,
     has_header: bool,
     /// What the next reply is made by.
     maker: Reply,
@@ -48,6 +49,7 @@ impl Default for Codex {
     fn default() -> Self {
         Self {
             history: History::default(),
+            repeats: Repeats::default(),
             has_header: false,
             maker: Reply::new(issuer("responses", "openai"), Text::default()),
             recorded: [None, None],
@@ -64,6 +66,10 @@ impl Reader for Codex {
 
     fn record(&mut self, record: Record<'_>, out: &mut Imported) {
         let value = record.value;
+        let is_count = value.get("payload").is_some_and(|it| it.has_string("type", "token_count"));
+        if !is_count && self.repeats.is_repeat(record, out) {
+            return;
+        }
         self.history.now = out.time(record);
         match (&*value.str_of("type"), value.get("payload")) {
             ("session_meta", Some(header)) => self.header(header, out),

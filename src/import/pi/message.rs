@@ -50,12 +50,7 @@ impl Messages {
             own.chain(entry.others(&ENVELOPE).filter(|(key, _)| !key.is("message")))
         };
         Some(match &*message.get("role")?.str()? {
-            "assistant" => {
-                let usage = message.get("usage").into_iter();
-                let cost = usage.flat_map(|usage| usage.only(&["cost"]));
-                let cost = cost.map(|(key, cost)| (key, cost.get("total").unwrap_or(cost)));
-                self.reply(message).with_data(gather(rest(&REPLY).chain(cost)))
-            }
+            "assistant" => self.reply(message).with_data(gather(rest(&REPLY))),
             "toolResult" => {
                 let data = match message.get("details") {
                     None => gather(rest(&RESULT)),

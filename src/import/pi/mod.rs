@@ -4,13 +4,14 @@ mod build;
 mod message;
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::vec::Vec;
 
 use super::Imported;
 use super::error::{Cause, Error};
 use super::fields::{THINKING, custom, gather, named_custom, setting};
 use super::graph::{Graph, Link};
-use super::reader::Reader;
+use super::reader::{Reader, Repeats};
 use crate::budget::Unit;
 use crate::cap::one_line;
 use crate::jsonl::{Record, Value};
@@ -54,7 +55,10 @@ pub(super) struct Pi {
     /// The node of each line that version 1 counts, after the header.
     counted: Vec<Option<usize>>,
     labels: Vec<(u64, Text, Text)>,
+    /// In dollars, of every branch.
+    cost: f64,
     messages: message::Messages,
+    repeats: Repeats,
 }
 
 /// An entry. If it is pending, it gets its kind once the entries that it names have their ids.
@@ -91,6 +95,7 @@ impl Reader for Pi {
                 out.reject(record, "it has no \"type\"");
                 None
             }
+            _ if self.is_version_1 && self.repeats.is_repeat(record, out) => self.last,
             kind => Some(self.entry(kind, record, out)),
         };
         // Pi could not read a salvaged line, so it did not count it.
@@ -100,6 +105,9 @@ impl Reader for Pi {
     }
 
     fn finish(mut self: Box<Self>, out: &mut Imported) {
+        if self.cost > 0.0 {
+            out.session.set_info("cost", format!("{:.6}", self.cost));
+        }
         let order = self.graph.settle(out);
         let targets: Vec<_> = self.labels.iter().map(|(_, id, _)| self.graph.find(id)).collect();
         let entries = build::build(self.graph, order, out);
@@ -143,7 +151,10 @@ impl Pi {
             Some(_) => self.graph.link(&value.str_of("parentId"), self.last),
             None => Link::to(self.last),
         };
-        *self.last.insert(self.graph.add(record, id, link, item, out))
+        let new = self.graph.nodes.len();
+        let node = self.graph.add(record, id, link, item, out);
+        self.cost += cost(value).filter(|_| node == new).unwrap_or(0.0);
+        *self.last.insert(node)
     }
 
     /// Or the member that cannot be read.
@@ -219,6 +230,10 @@ impl From<Body> for Item {
     fn from(body: Body) -> Self {
         Self { body, pending: None }
     }
+}
+
+fn cost(entry: Value<'_>) -> Option<f64> {
+    entry.get("message").unwrap_or(entry).get("usage")?.get("cost")?.get("total")?.number()
 }
 
 fn is_own((key, _): &(Value<'_>, Value<'_>)) -> bool {
