@@ -48,6 +48,8 @@ extern crate std;
 
 pub mod cap;
 pub mod handoff;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod message;
 pub mod repr;
 pub mod session;
@@ -80,4 +82,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/tokens.md")]
 #[doc = include_str!("../docs/handoff.md")]
 #[doc = include_str!("../docs/tasks.md")]
+#[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
 struct Manual;

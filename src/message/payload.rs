@@ -140,6 +140,11 @@ impl Json {
         Self(text)
     }
 
+    #[cfg(feature = "import")]
+    pub(crate) fn into_text(self) -> Text {
+        self.0
+    }
+
     /// The JSON text.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -219,6 +219,13 @@ impl Session {
         id
     }
 
+    /// Whether `entry` is on the path that ends at `last`.
+    #[cfg(feature = "import")]
+    pub(crate) fn leads_to(&self, entry: EntryId, last: Option<EntryId>) -> bool {
+        let last = last.and_then(|id| self.tree.place(id));
+        self.tree.place(entry).is_some_and(|at| self.tree.is_on_path(at, last))
+    }
+
     fn extend(&mut self, body: impl Into<Body>) -> EntryId {
         self.attach(self.tips.leaf, body)
     }
