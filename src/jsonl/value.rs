@@ -39,11 +39,11 @@ pub(crate) struct Value<'d> {
 
 impl<'d> Value<'d> {
     /// The first member of this name, unless it is null.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self, name: &str) -> Option<Self> {
-        let (key, value) = self.members().find(|(key, _)| key.is(name))?;
+        let key = self.children(b'{', 1).find(|key| key.is(name))?;
         key.token().unread.set(false);
-        (value.first() != b'n').then_some(value)
+        Some(self.at(key.index + 1)).filter(|value| value.first() != b'n')
     }
 
     /// An object's keys and values.
@@ -71,9 +71,11 @@ impl<'d> Value<'d> {
     pub(crate) fn is(self, text: &str) -> bool {
         let token = self.token();
         if token.has_escapes {
-            return self.str().is_some_and(|decoded| decoded == text);
+            return self.decodes_to(text);
         }
-        token.end - token.start == text.len() + 2 && self.contents() == Some(text)
+        // Inlined, so that the comparison is one of a few words and no call.
+        let raw = &self.document.text.as_bytes()[token.start..token.end];
+        raw.len() == text.len() + 2 && raw[0] == b'"' && raw[1..=text.len()] == *text.as_bytes()
     }
 
     /// A string, to look at.
@@ -131,6 +133,11 @@ impl<'d> Value<'d> {
     /// Whether it has a member, at any depth, that [`get`](Self::get) was never asked for.
     pub(crate) fn has_unread(self) -> bool {
         self.descendants().any(|part| part.token().unread.get())
+    }
+
+    #[cold]
+    fn decodes_to(self, text: &str) -> bool {
+        self.str().is_some_and(|decoded| decoded == text)
     }
 
     /// `skip` is the distance from a child to the token that says where the next one is.

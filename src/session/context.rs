@@ -54,7 +54,7 @@ impl Session {
 
     pub(super) fn context_of(&self, last: Option<Place>) -> Context<'_> {
         let mut pairing = Pairing::default();
-        self.selection(last).for_each(|entry, shown| pairing.push(entry, shown));
+        self.selection(last).for_each(|entry, shown, is_tidy| pairing.push(entry, shown, is_tidy));
         let open = pairing.finish();
         Context { session: self, last, items: pairing.items, repairs: pairing.repairs, open }
     }

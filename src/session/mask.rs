@@ -86,7 +86,7 @@ impl Session {
 
     fn maskable(&self) -> Vec<Candidate<'_>> {
         let mut messages = Vec::new();
-        self.selection(self.tips.leaf).for_each(|entry, shown| {
+        self.selection(self.tips.leaf).for_each(|entry, shown, _| {
             let original = match shown {
                 Shown::AsWritten(message) if !self.is_pinned(entry.id) => Some(message),
                 _ => None,

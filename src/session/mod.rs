@@ -38,6 +38,7 @@ mod selection;
 mod size;
 mod summary;
 mod threads;
+mod tidy;
 mod tips;
 mod tree;
 

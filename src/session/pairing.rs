@@ -68,7 +68,19 @@ struct Call {
 }
 
 impl<'s> Pairing<'s> {
-    pub(super) fn push(&mut self, entry: &Entry, shown: Shown<'s>) {
+    /// A message of a tidy step is not looked into.
+    #[inline]
+    pub(super) fn push(&mut self, entry: &Entry, shown: Shown<'s>, is_tidy: bool) {
+        if !is_tidy {
+            return self.pair(entry, shown);
+        }
+        if self.waiting > 0 {
+            self.settle();
+        }
+        self.items.push((Some(entry.id), shown));
+    }
+
+    fn pair(&mut self, entry: &Entry, shown: Shown<'s>) {
         let message = shown.message();
         if message.role == Role::Assistant {
             return self.reply(entry.id, shown);

@@ -5,7 +5,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::tree::{Place, Tree};
-use super::{Entry, EntryId, Kind, Placeholder, Session, mask};
+use super::{Entry, EntryId, Kind, Placeholder, Session, mask, tidy};
 use crate::message::Message;
 
 /// A message of a context.
@@ -83,31 +83,38 @@ impl<'s> Selection<'s> {
         is_selected.then(|| !self.rewrites.iter().any(rewrites_it))
     }
 
-    /// Gives `each` the messages in order.
-    pub(super) fn for_each(self, mut each: impl FnMut(&'s Entry, Shown<'s>)) {
-        let tree = self.tree;
+    /// Gives `each` the messages in order, and whether their step is known to need no repair.
+    pub(super) fn for_each<F: FnMut(&'s Entry, Shown<'s>, bool)>(self, mut each: F) {
+        let (tree, path) = (self.tree, self.path());
         let mut changes = self.changes().into_iter().peekable();
-        let mut show = |place: Place, each: &mut dyn FnMut(&'s Entry, Shown<'s>)| {
-            let entry = &tree[place];
-            match (changes.next_if(|&(at, _)| at == place), own_message(entry)) {
-                (Some((_, Some(changed))), _) => each(entry, Shown::Changed(changed)),
-                (None, Some(message)) => each(entry, Shown::AsWritten(message)),
-                _ => {}
+        let mut show = |step: &[Place], is_tidy: bool, each: &mut F| {
+            let is_tidy =
+                is_tidy && changes.peek().is_none_or(|(next, _)| Some(next) > step.last());
+            for &place in step {
+                match (changes.next_if(|&(at, _)| at == place), own_message(&tree[place])) {
+                    (Some((_, Some(changed))), _) => {
+                        each(&tree[place], Shown::Changed(changed), false)
+                    }
+                    (None, Some(message)) => each(&tree[place], Shown::AsWritten(message), is_tidy),
+                    _ => {}
+                }
             }
         };
-        self.carried.iter().for_each(|&place| show(place, &mut each));
+        show(&self.carried, false, &mut each);
         if let Some(entry) = self.summary.map(|at| &tree[at])
             && let Some(message) = entry.message()
         {
-            each(entry, Shown::AsWritten(message));
+            each(entry, Shown::AsWritten(message), false);
         }
-        self.path().into_iter().rev().for_each(|place| show(place, &mut each));
+        tidy::steps(tree, &path).for_each(|(step, is_tidy)| show(step, is_tidy, &mut each));
     }
 
-    /// Last first.
     fn path(&self) -> Vec<Place> {
         let start = self.tree.entries.partition_point(|entry| entry.id.number() < self.first);
-        self.tree.ancestry(self.last).take_while(|at| at.index() >= start).collect()
+        let mut path: Vec<_> =
+            self.tree.ancestry(self.last).take_while(|at| at.index() >= start).collect();
+        path.reverse();
+        path
     }
 
     fn holds(&self, place: Place) -> bool {

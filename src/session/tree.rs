@@ -6,6 +6,7 @@ use core::num::NonZeroU32;
 use core::ops::Index;
 
 use super::size::Memo;
+use super::tidy::Tidiness;
 use super::{Entry, EntryId, Kind};
 
 /// Where an entry is in its [`Tree`]. A parent comes before its children.
@@ -40,6 +41,7 @@ pub(super) struct Node {
     children: Option<Children>,
     next_sibling: Option<Place>,
     pub(super) tokens: Memo,
+    pub(super) tidiness: Tidiness,
     pub(super) thread: Option<Place>,
     pub(super) rewrite: Option<Place>,
     pub(super) model_change: Option<Place>,
@@ -76,6 +78,7 @@ impl Tree {
             children: None,
             next_sibling: None,
             tokens: Memo::default(),
+            tidiness: Tidiness::new(self, parent, place, kind),
             thread: nearest(kind.opens_thread(), |node| node.thread),
             rewrite: nearest(kind.rewrites(), |node| node.rewrite),
             model_change: nearest(changes_model, |node| node.model_change),

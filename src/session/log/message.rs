@@ -20,7 +20,7 @@ const STOPS: [(Stop, &str); 3] =
     [(Stop::Length, "length"), (Stop::Interrupted, "interrupted"), (Stop::Error, "error")];
 
 /// A member that may be absent, but must be readable if it is there.
-#[inline]
+#[inline(always)]
 pub(super) fn optional<'d, T>(
     object: Value<'d>,
     key: &'static str,
@@ -29,7 +29,7 @@ pub(super) fn optional<'d, T>(
     object.get(key).map(|value| read(value).ok_or(key)).transpose()
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn required<'d, T>(
     object: Value<'d>,
     key: &'static str,
