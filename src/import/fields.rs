@@ -46,11 +46,12 @@ impl<'d> Value<'d> {
         self.get(name).and_then(Value::bool) == Some(true)
     }
 
-    /// A count, which JavaScript may have written with a fraction or an exponent.
+    /// A count, which another program may have written as `3.0` or `"3"`.
     #[inline]
     pub(super) fn count_of(self, name: &str) -> Option<u64> {
         let count = self.get(name)?;
-        count.number().or_else(|| count.number::<f64>().map(|count| count as u64))
+        let respelled = || count.raw().trim_matches('"').parse::<f64>().ok();
+        count.number().or_else(|| respelled().map(|count| count as u64))
     }
 
     /// A call's arguments as the model wrote them, whether the member is JSON or a string of it.

@@ -60,6 +60,15 @@ fn version_1_counts_the_lines_that_pi_could_read() {
 }
 
 #[test]
+fn a_number_may_be_respelled() {
+    for three in [json!(3.0), json!("3")] {
+        let mut lines = lines(&[reply("x", json!({"usage": {"input": three}}))]);
+        lines[0]["version"] = three;
+        assert_eq!(replies(&undamaged(&lines))[0].usage.unwrap().input, 3);
+    }
+}
+
+#[test]
 fn version_2_has_hook_messages() {
     let mut lines =
         lines(&[message(json!({"role": "hookMessage", "customType": "t", "content": "hi"}))]);

@@ -38,7 +38,7 @@ pub(super) fn recognises(record: Value<'_>) -> bool {
 
 pub(super) fn check_version(record: Value<'_>) -> Result<(), Error> {
     match record.get("version").filter(|_| record.has_string("type", "session")) {
-        Some(version) if !matches!(version.number(), Some(1..=3u8)) => {
+        Some(version) if !matches!(record.count_of("version"), Some(1..=3)) => {
             Err(Cause::PiVersion(one_line(Unit::Chars.prefix(version.raw(), 20))).into())
         }
         _ => Ok(()),
