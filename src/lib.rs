@@ -47,6 +47,8 @@ extern crate alloc;
 extern crate std;
 
 pub mod cap;
+#[cfg(feature = "kernel")]
+pub mod kernel;
 pub mod message;
 pub mod repr;
 pub mod session;
@@ -70,4 +72,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
+#[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
 struct Manual;

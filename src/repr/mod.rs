@@ -225,6 +225,7 @@ impl Repr {
     /// | Sample | Stands for |
     /// | --- | --- |
     /// | `null`, a boolean, a number, a string | itself |
+    /// | `{"float": "0.1"}` | a finite number, read to the last digit |
     /// | `[SAMPLE, …]` | a list of just these items |
     /// | `{"list": [SAMPLE, …]}` | a list, by its first items |
     /// | `{"map": [[KEY, SAMPLE], …]}` | a map or an object, by its first entries |

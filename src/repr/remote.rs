@@ -96,6 +96,9 @@ fn with_scalar(sample: &Value, take: impl FnOnce(Scalar<Text<'_>>)) -> Result<()
             _ => take(Scalar::Text(Text::new(&number.to_string()).raw())),
         },
         Value::String(text) => take(Scalar::Text(Text::new(text))),
+        Value::Object(fields) if fields.contains_key("float") => {
+            take(Scalar::Double(float(&fields["float"])?))
+        }
         Value::Object(fields) => match text(fields)? {
             text if text.about.cut => take(Scalar::Text(text)),
             Text { head, tail, about } => {
@@ -105,6 +108,14 @@ fn with_scalar(sample: &Value, take: impl FnOnce(Scalar<Text<'_>>)) -> Result<()
         Value::Array(_) => return Err(Fault::BadSample("a key must not be a container")),
     }
     Ok(())
+}
+
+/// `serde_json` may read a number as its neighbour, so an exact one comes as a string.
+fn float(digits: &Value) -> Result<f64, Fault> {
+    let float = digits.as_str().and_then(|digits| digits.parse::<f64>().ok());
+    float
+        .filter(|float| float.is_finite())
+        .ok_or(Fault::BadSample("a `float` must be a finite number in a string"))
 }
 
 fn text(fields: &Fields) -> Result<Text<'_>, Fault> {
