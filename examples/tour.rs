@@ -1,6 +1,8 @@
 //! Runs real commands, caps their output into a session, branches it, and shows what got in.
 
 mod common;
+#[cfg(all(feature = "kernel", unix))]
+mod host;
 
 use std::io::{self, Write};
 use std::process::{Command, ExitCode, Stdio};
@@ -14,7 +16,8 @@ Runs shell commands, and prints what they produced beside what an agent's contex
 
 Usage: tour [COMMAND...]
 
-With no commands, it runs three of its own. They need sh, and rustc for the last.
+With no commands, it runs three of its own. They need sh, and rustc for the last. With the
+feature `kernel`, it then has python3 walk 100,000 paths that never enter the context.
 ";
 
 const MODEL: &str = "claude-opus-5";
@@ -47,7 +50,8 @@ fn run() -> common::Outcome {
             _ => return Err(arg.unexpected().into()),
         }
     }
-    if commands.is_empty() {
+    let is_default = commands.is_empty();
+    if is_default {
         commands = [LISTING, LONG_LINE, FAILING_BUILD].map(String::from).into();
     }
 
@@ -74,6 +78,34 @@ fn run() -> common::Outcome {
         let tokens = sizer.request(context.messages(), []);
         writeln!(out, "{tokens:>10}  the context of {name} ({} messages)", context.len())?;
     }
+    if is_default { walk_in_python(out) } else { Ok(()) }
+}
+
+/// Scans once into a variable, and then asks three questions of it.
+#[cfg(all(feature = "kernel", unix))]
+fn walk_in_python(out: &mut impl Write) -> common::Outcome {
+    const CELLS: [&str; 4] = [
+        "import collections, itertools, os\n\
+         roots = '/usr', os.path.expanduser('~'), '/opt'\n\
+         walk = (f'{d}/{n}' for root in roots for d, _, names in os.walk(root) for n in names)\n\
+         paths = list(itertools.islice(walk, 100_000))\n\
+         len(paths), sum(map(len, paths))",
+        "headers = [p for p in paths if p.endswith('.h')]\nlen(headers), headers[:2]",
+        "dict(collections.Counter(os.path.splitext(p)[1] for p in paths).most_common(8))",
+        "sum(os.path.getsize(p) for p in paths if os.path.isfile(p))",
+    ];
+    let (python, mut seen) = (host::Host::new(hayloft::kernel::Kernel::new()), 0);
+    writeln!(out)?;
+    for cell in CELLS {
+        let reply = python.run(cell)?;
+        writeln!(out, "━━ >>> {}\n{reply}\n", cell.replace('\n', "\n       "))?;
+        seen += cell.chars().count() + reply.text.chars().count();
+    }
+    Ok(writeln!(out, "━━ the context saw: characters {seen}, the four cells included")?)
+}
+
+#[cfg(not(all(feature = "kernel", unix)))]
+fn walk_in_python(_: &mut impl Write) -> common::Outcome {
     Ok(())
 }
 
