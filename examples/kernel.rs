@@ -5,6 +5,7 @@ mod common;
 mod host;
 
 use std::io::{self, IsTerminal, Write};
+use std::mem::take;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -63,15 +64,17 @@ fn script(answer: impl Fn(&str) -> common::Outcome) -> common::Outcome {
     let (mut cell, mut is_first) = (String::new(), true);
     for (index, line) in io::stdin().lines().enumerate() {
         let line = line.map_err(|error| format!("line {}: {error}", index + 1))?;
-        let line = line.trim_start_matches('\u{feff}');
-        if !is_separator(line) {
-            cell.extend([line, "\n"]);
-            continue;
+        // Python also ends a line at a lone carriage return.
+        for line in line.trim_start_matches('\u{feff}').split('\r') {
+            if is_separator(line) {
+                let (cell, is_first) = (take(&mut cell), take(&mut is_first));
+                if !(is_first && cell.trim().is_empty()) {
+                    answer(&cell)?;
+                }
+            } else {
+                cell.extend([line, "\n"]);
+            }
         }
-        if !(is_first && cell.trim().is_empty()) {
-            answer(&cell)?;
-        }
-        (cell, is_first) = (String::new(), false);
     }
     if cell.trim().is_empty() { Ok(()) } else { answer(&cell) }
 }
@@ -88,7 +91,7 @@ fn prompt(answer: impl Fn(&str) -> common::Outcome) -> common::Outcome {
         };
         cell.extend(line.iter().flat_map(|line| [line, "\n"]));
         if is_whole && !cell.is_empty() {
-            answer(&std::mem::take(&mut cell))?;
+            answer(&take(&mut cell))?;
         }
         if line.is_none() {
             return Ok(writeln!(io::stderr())?);

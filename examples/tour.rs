@@ -86,7 +86,7 @@ fn run() -> common::Outcome {
 fn walk_in_python(out: &mut impl Write) -> common::Outcome {
     const CELLS: [&str; 4] = [
         "import collections, itertools, os\n\
-         roots = '/usr', os.path.expanduser('~'), '/opt'\n\
+         roots = '/usr', '/opt', '/var'\n\
          walk = (f'{d}/{n}' for root in roots for d, _, names in os.walk(root) for n in names)\n\
          paths = list(itertools.islice(walk, 100_000))\n\
          len(paths), sum(map(len, paths))",

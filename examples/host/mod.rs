@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, PipeReader, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, ChildStdin, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,6 +23,8 @@ struct Shared {
     state: Mutex<State>,
     changed: Condvar,
     epoch: Instant,
+    /// Since the last request.
+    reads: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -36,7 +39,12 @@ struct State {
 impl Host {
     pub fn new(kernel: Kernel) -> Self {
         let state = Mutex::new(State { kernel, ..State::default() });
-        Self(Arc::new(Shared { state, changed: Condvar::new(), epoch: Instant::now() }))
+        Self(Arc::new(Shared {
+            state,
+            changed: Condvar::new(),
+            epoch: Instant::now(),
+            reads: 0.into(),
+        }))
     }
 
     /// Blocks until the reply comes.
@@ -46,6 +54,7 @@ impl Host {
 
     /// Also returns all that the cell printed, if the request asked for its `raw_output`.
     pub fn run_raw(&self, request: impl Into<Request>) -> Result<(Reply, Vec<u8>), Error> {
+        self.0.reads.store(0, Relaxed);
         let id = self.0.tell(|kernel, now| kernel.submit(request, now));
         loop {
             let mut state = self.0.lock();
@@ -119,19 +128,28 @@ impl Shared {
         }
     }
 
-    /// Reports a worker's output and then its exit.
-    fn watch(self: Arc<Self>, worker: WorkerId, mut child: Child, mut output: PipeReader) {
-        let (shared, (reading, drained)) = (self.clone(), mpsc::channel::<()>());
-        thread::spawn(move || {
-            let (mut buffer, _reading) = (vec![0; 1 << 16], reading);
-            loop {
-                match output.read(&mut buffer) {
-                    Ok(read @ 1..) => shared
-                        .tell(|kernel, now| kernel.handle_output(worker, &buffer[..read], now)),
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    _ => break,
-                }
+    fn read(self: &Arc<Self>, worker: WorkerId, mut output: PipeReader) {
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            let bytes = match output.read(&mut buffer) {
+                Ok(read @ 1..) => &buffer[..read],
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                _ => return,
+            };
+            self.tell(|kernel, now| kernel.handle_output(worker, bytes, now));
+            // Waking this thread for every line would halve the speed of a cell that prints a lot.
+            if self.reads.fetch_add(1, Relaxed) > 100 && bytes.len() < PIPE_BYTES {
+                thread::sleep(Duration::from_micros(50));
             }
+        }
+    }
+
+    /// Reports a worker's output and then its exit.
+    fn watch(self: Arc<Self>, worker: WorkerId, mut child: Child, output: PipeReader) {
+        let (shared, (done, drained)) = (self.clone(), mpsc::channel());
+        thread::spawn(move || {
+            shared.read(worker, output);
+            done.send(())
         });
         let status = child.wait().ok();
         let exit =

@@ -6,9 +6,10 @@ import __future__
 import _ast
 import builtins
 import io
-import linecache
 import sys
 from types import ModuleType
+
+from process import ImportHook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,11 +51,23 @@ class Runner:
     def __init__(self) -> None:
         self.cells = 0
         self.loop: AbstractEventLoop | None = None
+        # Tracebacks, warnings and `inspect` find a cell's lines in `linecache`.
+        self.sources: dict[str, object] = {}
+        ImportHook("linecache", self.share_sources).install()
+
+    def share_sources(self, linecache: ModuleType) -> None:
+        # From 3.13 on, Python would show its `-c` as the source of whatever `exec` runs.
+        vars(linecache).get("_interactive_cache", {}).clear()
+        linecache.cache.pop("<string>", None)
+        linecache.cache.update(self.sources)
+        self.sources = linecache.cache
 
     def run(self, source: str, namespace: Namespace) -> object:
         """Returns the value of the last expression."""
         self.cells += 1
-        codes = compile_cell(source, f"<cell {self.cells}>", namespace)
+        name, lines = f"<cell {self.cells}>", io.StringIO(source, newline=None).readlines()
+        self.sources[name] = (len(source), None, lines, name)
+        codes = compile_cell(lines, name, namespace)
         if any(code.co_flags & CO_COROUTINE for code in codes):
             return self.wait_for(evaluate(codes, namespace))
         value = None
@@ -95,16 +108,14 @@ async def evaluate(codes: list[CodeType], namespace: Namespace) -> Outcome:
     return value, None
 
 
-def compile_cell(source: str, name: str, namespace: Namespace) -> list[CodeType]:
+def compile_cell(lines: list[str], name: str, namespace: Namespace) -> list[CodeType]:
     """The statements, and apart from them a last expression that is to be echoed."""
-    lines = io.StringIO(source, newline=None).readlines()
-    linecache.cache[name] = (len(source), None, lines, name)
 
     def build(tree: Any, mode: str, flags: int = 0) -> Any:
         return compile(tree, name, mode, namespace.flags | flags, dont_inherit=True)
 
     try:
-        tree = build(source, "exec", _ast.PyCF_ONLY_AST)
+        tree = build("".join(lines), "exec", _ast.PyCF_ONLY_AST)
         last = tree.body.pop() if tree.body and is_echoed(tree.body[-1], lines) else None
         codes = []
         if tree.body:
@@ -114,7 +125,8 @@ def compile_cell(source: str, name: str, namespace: Namespace) -> list[CodeType]
             codes.append(build(_ast.Expression(last.value), "eval"))
     except SyntaxError as error:
         # Errors that are found after parsing come without their line.
-        error.text = error.text or linecache.getline(name, error.lineno or 0) or None
+        if not error.text and error.lineno and error.lineno <= len(lines):
+            error.text = lines[error.lineno - 1]
         raise
     return codes
 

@@ -2,12 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use bytes::Bytes;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::losses::Loss;
@@ -94,22 +94,19 @@ impl Run {
         })
     }
 
-    /// The request, as a line of JSON.
-    pub(super) fn line(&self) -> Bytes {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            #[serde(flatten)]
-            action: &'a Action,
-            namespace: &'a str,
-            room: usize,
-        }
-        let (Request { action, namespace, .. }, budget) = (&self.job.request, self.cap.budget());
+    /// The request: a line with the length of each field, and then the fields.
+    pub(super) fn message(&self) -> Bytes {
+        let (request, budget) = (&self.job.request, self.cap.budget());
         // A token is about four characters, and at most 128 bytes.
-        let room = budget.limit().max(budget.max_bytes() / 16).clamp(100, MAX_ROOM);
-        // Strings and numbers always serialize.
-        let mut line = serde_json::to_vec(&Line { action, namespace, room }).unwrap_or_default();
-        line.push(b'\n');
-        line.into()
+        let room = budget.limit().max(budget.max_bytes() / 16).clamp(100, MAX_ROOM).to_string();
+        let fields: &[&str] = match &request.action {
+            Action::Run { code } => &[&request.namespace, "run", code, &room],
+            Action::Set { name, json } => &[&request.namespace, "set", name, json.as_str()],
+            Action::Variables => &[&request.namespace, "variables"],
+            Action::Reset => &[&request.namespace, "reset"],
+        };
+        let lengths: Vec<_> = fields.iter().map(|field| field.len().to_string()).collect();
+        [&[&lengths.join(" "), "\n"], fields].concat().concat().into()
     }
 
     pub(super) fn push_traceback(&mut self, part: &[u8]) {

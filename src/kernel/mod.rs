@@ -13,6 +13,7 @@ mod error;
 mod frames;
 mod job;
 mod losses;
+mod queue;
 mod reply;
 mod request;
 mod supervisor;
@@ -33,6 +34,7 @@ use crate::message::Tool;
 use crate::{Cap, cap};
 use job::Job;
 use losses::{Cause, Losses};
+use queue::Queue;
 use supervisor::Worker;
 
 /// The worker's source: modules for Python 3.9 or later, with a NUL between them. The kernel sends
@@ -85,7 +87,7 @@ pub struct Kernel {
     now: Duration,
     requests: u64,
     workers: u64,
-    queue: VecDeque<Job>,
+    queue: Queue,
     worker: Option<Worker>,
     commands: VecDeque<Command>,
     losses: Losses,
@@ -105,7 +107,7 @@ impl Kernel {
             now: Duration::ZERO,
             requests: 0,
             workers: 0,
-            queue: VecDeque::new(),
+            queue: Queue::default(),
             worker: None,
             commands: VecDeque::new(),
             losses: Losses::default(),
@@ -158,7 +160,7 @@ impl Kernel {
     pub fn submit(&mut self, request: impl Into<Request>, now: Duration) -> RequestId {
         self.requests += 1;
         let id = RequestId(self.requests);
-        self.queue.push_back(Job::new(id, request.into()));
+        self.queue.insert(Job::new(id, request.into()));
         self.handle_timeout(now);
         id
     }
@@ -200,13 +202,15 @@ impl Kernel {
 
     /// When to call [`handle_timeout`](Self::handle_timeout). Any other call may change it.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        let queued = self.queue.iter().filter_map(|job| job.request.deadline);
-        queued.chain(self.worker.as_ref().and_then(|worker| worker.timer(self.grace))).min()
+        let running = self.worker.as_ref().and_then(|worker| worker.timer(self.grace));
+        running.into_iter().chain(self.queue.next_deadline()).min()
     }
 
     fn about(&mut self, worker: WorkerId, now: Duration, act: impl FnOnce(&mut Self)) {
-        let is_current = self.worker.as_ref().is_some_and(|current| current.id == worker);
-        self.at(now, |kernel| is_current.then(|| act(kernel)).unwrap_or_default());
+        match &self.worker {
+            Some(current) if current.id == worker => self.at(now, act),
+            _ => self.handle_timeout(now),
+        }
     }
 
     /// Every input moves the clock, so a flood of output cannot hold off a deadline.

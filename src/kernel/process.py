@@ -6,20 +6,22 @@ import fcntl
 import io
 import os
 import select
-import signal
 import sys
 import time
 
-# `typing` takes milliseconds to import.
+# Here and elsewhere, the start is kept short by not importing `typing`, `enum` or `re`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    import signal
+    from collections.abc import Callable
     from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from types import FrameType, ModuleType
     from typing import TypeVar
 
     A = TypeVar("A")
     T = TypeVar("T")
+else:
+    import _signal as signal
 
 GREETING = b"\xffhayloft-kernel-1"
 # A write of up to PIPE_BUF is never mixed with what threads and children print.
@@ -30,7 +32,7 @@ SECONDS_TO_EXIT = 0.5
 
 
 class Channel:
-    """Requests come in as lines. Frames go out amid the output, behind a random marker."""
+    """Requests come in, and frames go out amid the output behind a random marker."""
 
     def __init__(self) -> None:
         self.requests = os.fdopen(private_copy(0), "rb")
@@ -41,6 +43,11 @@ class Channel:
         marker = b"\xff" + os.urandom(8).hex().encode()
         self.frame(b"H", marker)
         self.marker = marker
+
+    def receive(self) -> list[str]:
+        """A line has the length of each field, and the fields follow. Empty at the end."""
+        sizes = self.requests.readline().split()
+        return [self.requests.read(int(size)).decode() for size in sizes]
 
     def send(self, kind: bytes, payload: bytes) -> None:
         for at in range(0, len(payload), PIECE):
@@ -109,28 +116,50 @@ def flush(file: object) -> bool:
     return True
 
 
-class Interrupts:
-    """SIGINT stops a cell's code, and never the worker's own."""
+class Signals:
+    """Signals may break off a cell's code, and never the worker's own."""
 
-    def __init__(self) -> None:
-        self.allowed = False
-        self.restore()
-
-    def restore(self) -> None:
-        self.allowed = False
-        signal.signal(signal.SIGINT, self.handle)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-
-    def handle(self, _signal: int, _frame: object) -> None:
-        if self.allowed:
-            raise KeyboardInterrupt
+    def __init__(self, report: Callable[[BaseException], object]) -> None:
+        self.report = report
+        self.in_cell = False
+        self.reclaim()
 
     def during(self, work: Callable[[A], T], argument: A) -> T:
         try:
-            self.allowed = True
+            self.in_cell = True
             return work(argument)
         finally:
-            self.allowed = False
+            self.in_cell = False
+            self.reclaim()
+
+    def interrupt(self, _number: int, _frame: object) -> None:
+        if self.in_cell:
+            raise KeyboardInterrupt
+
+    def reclaim(self) -> None:
+        signal.signal(signal.SIGINT, self.interrupt)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        for number in range(1, signal.NSIG):
+            handler = signal.getsignal(number)
+            if callable(handler) and number != signal.SIGINT and type(handler) is not Shield:
+                signal.signal(number, Shield(self, handler))
+
+
+class Shield:
+    """A cell's signal handler. An alarm that goes off between cells is printed, and not raised."""
+
+    def __init__(
+        self, signals: Signals, handler: Callable[[int, FrameType | None], object]
+    ) -> None:
+        self.signals, self.handler = signals, handler
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        try:
+            self.handler(number, frame)
+        except BaseException as error:
+            if self.signals.in_cell:
+                raise
+            self.signals.report(error)
 
 
 def die_with_host() -> None:
@@ -171,31 +200,40 @@ def leave_terminal() -> None:
         pass
 
 
-class ForkByDefault:
-    """An import hook for `multiprocessing`, which on Linux stopped forking in Python 3.14.
+class ImportHook:
+    """Acts on a module of the standard library once something has imported it."""
 
-    Only a forked child has the functions that cells define.
-    """
+    def __init__(self, name: str, act: Callable[[ModuleType], None]) -> None:
+        self.name, self.act = name, act
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name != "multiprocessing":
+    def install(self) -> None:
+        if self.name in sys.modules:
+            self.act(sys.modules[self.name])
+        else:
+            sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name != self.name:
             return None
         from importlib.machinery import PathFinder
 
-        spec = PathFinder.find_spec(name, path, target)
+        spec = PathFinder.find_spec(name)
         if spec is None or spec.loader is None:
             return None
         load = spec.loader.exec_module
 
-        def load_and_choose(module: ModuleType) -> None:
+        def load_and_act(module: ModuleType) -> None:
             load(module)
-            # `set_start_method` would keep a cell from making its own choice.
-            module.context._default_context._default_context = module.get_context("fork")
+            self.act(module)
 
-        spec.loader.exec_module = load_and_choose  # type: ignore[method-assign]
+        spec.loader.exec_module = load_and_act  # type: ignore[method-assign]
         return spec
+
+
+def fork_by_default(multiprocessing: ModuleType) -> None:
+    """As on Linux before Python 3.14. Only a forked child has the functions that cells define."""
+    # `set_start_method` would keep a cell from making its own choice.
+    multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
 
 
 def prepare_for_cells() -> None:
@@ -203,4 +241,4 @@ def prepare_for_cells() -> None:
     sys.argv = [""]
     os.environ.setdefault("PYTHONUNBUFFERED", "1")
     if sys.platform == "linux" and sys.version_info >= (3, 14):
-        sys.meta_path.insert(0, ForkByDefault())
+        ImportHook("multiprocessing", fork_by_default).install()

@@ -4,8 +4,6 @@ use alloc::string::String;
 use core::fmt;
 use core::time::Duration;
 
-use serde::Serialize;
-
 use super::{Error, tool};
 use crate::Cap;
 use crate::message::{Json, ToolCall};
@@ -32,12 +30,11 @@ pub struct Request {
     pub(super) raw_output: bool,
 }
 
-#[derive(Clone, Serialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
+#[derive(Clone)]
 pub(super) enum Action {
     Run { code: String },
     Variables,
-    Set { name: String, json: String },
+    Set { name: String, json: Json },
     Reset,
 }
 
@@ -58,7 +55,7 @@ impl Request {
     /// let request = hayloft::kernel::Request::set("rows", serde_json::json!([{"id": 7}]));
     /// ```
     pub fn set(name: impl Into<String>, value: impl Into<Json>) -> Self {
-        Self::new(Action::Set { name: name.into(), json: value.into().as_str().into() })
+        Self::new(Action::Set { name: name.into(), json: value.into() })
     }
 
     /// Drops the variables of one namespace. [`Kernel::restart`](super::Kernel::restart) drops all.

@@ -44,10 +44,11 @@ impl Worker {
 impl Kernel {
     /// Does all that is due, so that the next timer lies ahead.
     pub(super) fn advance(&mut self) {
-        let now = self.now;
-        self.refuse(Status::TimedOut, |job| job.request.deadline.is_some_and(|at| at <= now));
+        while let Some(job) = self.queue.pop_overdue(self.now) {
+            self.refuse(job, Status::TimedOut, "its deadline passed while it waited");
+        }
         self.enforce_timer();
-        while !self.queue.is_empty() {
+        while self.queue.len() > 0 {
             match self.phase() {
                 None => self.spawn(),
                 Some(Phase::Idle) => self.dispatch(),
@@ -59,9 +60,12 @@ impl Kernel {
 
     pub(super) fn withdraw(&mut self, id: RequestId) {
         let now = self.now;
-        match self.phase() {
-            Some(Phase::Busy(run)) if run.job.id == id => run.stop(Status::Cancelled, now),
-            _ => self.refuse(Status::Cancelled, |job| job.id == id),
+        if let Some(job) = self.queue.remove(id) {
+            self.refuse(job, Status::Cancelled, "cancelled");
+        } else if let Some(Phase::Busy(run)) = self.phase()
+            && run.job.id == id
+        {
+            run.stop(Status::Cancelled, now);
         }
     }
 
@@ -87,7 +91,7 @@ impl Kernel {
             Phase::Idle => self.announce(&cause),
             // It died while idle, and the news was on its way.
             Phase::Busy(run) if !run.has_begun && !run.job.is_retry && run.stop.is_none() => {
-                self.queue.push_front(Job { is_retry: true, ..run.job });
+                self.queue.insert(Job { is_retry: true, ..run.job });
                 self.announce(&cause);
             }
             Phase::Busy(run) => self.abort(*run, &cause),
@@ -115,9 +119,11 @@ impl Kernel {
     }
 
     fn dispatch(&mut self) {
-        if let (Some(worker), Some(job)) = (&mut self.worker, self.queue.pop_front()) {
+        if let Some(worker) = &mut self.worker
+            && let Some(job) = self.queue.pop()
+        {
             let run = Run::new(job, &self.cap, self.timeout, self.now);
-            self.commands.push_back(Command::Write(run.line()));
+            self.commands.push_back(Command::Write(run.message()));
             worker.phase = Phase::Busy(run);
         }
     }
@@ -230,7 +236,7 @@ impl Kernel {
 
     /// Everyone who is waiting is told, since callers need not have names.
     fn announce(&mut self, cause: &Cause) {
-        for job in &mut self.queue {
+        for job in self.queue.iter_mut() {
             job.witnessed.get_or_insert_with(|| self.losses.at_stake(&job.request, cause));
         }
         self.losses.lose_all(cause);
@@ -244,27 +250,17 @@ impl Kernel {
             (cause, None) => format!("it {cause}"),
         };
         let fault = Fault::Start { python: excerpt(&self.python), why: excerpt(&why) };
-        let errors =
-            self.queue.drain(..).map(|job| Command::Reply(job.id, Err(fault.clone().into())));
-        self.commands.extend(errors);
+        while let Some(job) = self.queue.pop() {
+            self.commands.push_back(Command::Reply(job.id, Err(fault.clone().into())));
+        }
     }
 
-    /// Answers the waiting jobs that `is_refused` picks, without running them.
-    fn refuse(&mut self, status: Status, is_refused: impl Fn(&Job) -> bool) {
-        let why = match status {
-            Status::TimedOut => "its deadline passed while it waited",
-            _ => "cancelled",
-        };
-        self.queue.retain(|job| {
-            if !is_refused(job) {
-                return true;
-            }
-            let ending = Note::new([format!("[not run: {why}]"), "[not run]".into()]);
-            let budget = job.request.cap.as_ref().unwrap_or(&self.cap).budget();
-            let (text, output) = Draft { ending, ..Draft::default() }.within(budget);
-            let reply = Reply { text, status, state_lost: false, output };
-            self.commands.push_back(Command::Reply(job.id, Ok(reply)));
-            false
-        });
+    /// Answers a job without running it.
+    fn refuse(&mut self, job: Job, status: Status, why: &str) {
+        let ending = Note::new([format!("[not run: {why}]"), "[not run]".into()]);
+        let budget = job.request.cap.as_ref().unwrap_or(&self.cap).budget();
+        let (text, output) = Draft { ending, ..Draft::default() }.within(budget);
+        let reply = Reply { text, status, state_lost: false, output };
+        self.commands.push_back(Command::Reply(job.id, Ok(reply)));
     }
 }

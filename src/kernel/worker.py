@@ -5,11 +5,10 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from json import JSONEncoder, loads
-from keyword import iskeyword
+from _json import encode_basestring_ascii, make_encoder
 
 from cell import Namespace, Runner, message_of, traceback_of
-from process import Channel, Interrupts, Streams, die_with_host, prepare_for_cells
+from process import Channel, Signals, Streams, die_with_host, prepare_for_cells
 from sample import escaped, sample, type_name
 
 TYPE_CHECKING = False
@@ -23,7 +22,8 @@ MAX_REMEMBERED = 12
 MAX_NAME = 60
 ROOM_PER_VARIABLE = 100
 
-encode = JSONEncoder(check_circular=False, separators=(",", ":")).encode
+# What `json.dumps` calls, without the import of `re`.
+encode = make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", False, False, False)
 
 
 class Worker:
@@ -31,58 +31,47 @@ class Worker:
         self.channel = channel
         self.pid = os.getpid()
         self.streams = Streams(channel.output)
-        self.interrupts = Interrupts()
+        self.signals = Signals(self.print_error)
         self.runner = Runner()
         self.namespaces: dict[str, Namespace] = {}
 
-    def next_request(self) -> bytes:
-        while True:
-            try:
-                self.channel.requests.peek(1)
-                break
-            except BaseException as error:
-                # An alarm that a cell has set may go off between cells.
-                if not raised_by_cell(error):
-                    raise
-                os.write(self.channel.output, self.describe(error))
-        return self.channel.requests.readline()
-
-    def answer(self, request: Fields) -> None:
+    def answer(self, request: list[str]) -> None:
         failure = None
         try:
-            report = self.interrupts.during(self.perform, request)
+            report = self.signals.during(self.perform, request)
         except BaseException as error:  # noqa: BLE001
             failure, report = error, {"raised": not is_clean_exit(error)}
         if os.getpid() != self.pid:
             self.end_fork(failure)
-        self.interrupts.restore()
         self.streams.restore()
         if failure is not None:
             self.channel.send(b"T", self.describe(failure))
-        namespace = self.namespaces.get(request["namespace"])
+        namespace = self.namespaces.get(request[0])
         names = namespace.names() if namespace else []
         report["names"] = [shortened(name) for name in names[-MAX_REMEMBERED:]]
         report["count"] = len(names)
-        self.channel.finish(encode(report).encode())
+        self.channel.finish("".join(encode(report, 0)).encode())
 
-    def perform(self, request: Fields) -> Fields:
+    def perform(self, request: list[str]) -> Fields:
         # The host holds back an interrupt until it has seen this.
         self.channel.frame(b"S")
-        if request["action"] == "reset":
-            return self.reset(request["namespace"])
-        namespace = self.namespaces.get(request["namespace"])
-        if namespace is None:
-            namespace = self.namespaces[request["namespace"]] = Namespace()
+        name, action, *arguments = request
+        if action == "reset":
+            return self.reset(name)
+        if name not in self.namespaces:
+            self.namespaces[name] = Namespace()
+        namespace = self.namespaces[name]
         sys.modules["__main__"] = namespace.module
-        if request["action"] == "variables":
+        if action == "variables":
             return list_variables(namespace)
-        if request["action"] == "set":
-            return assign(namespace, request["name"], request["json"])
-        value = self.runner.run(request["code"], namespace)
+        if action == "set":
+            return assign(namespace, *arguments)
+        code, room = arguments
+        value = self.runner.run(code, namespace)
         if value is None:
             return {}
         namespace.variables["_"] = value
-        return {"value": sample(value, request["room"])}
+        return {"value": sample(value, int(room))}
 
     def reset(self, name: str) -> Fields:
         if namespace := self.namespaces.pop(name, None):
@@ -98,10 +87,13 @@ class Worker:
         for wording in (traceback_of, message_of):
             try:
                 # An exception's `__str__` is a cell's code too.
-                return escaped(self.interrupts.during(wording, error)).encode()
+                return escaped(self.signals.during(wording, error)).encode()
             except BaseException:  # noqa: BLE001, S112
                 continue
         return escaped(type_name(error)).encode()
+
+    def print_error(self, error: BaseException) -> None:
+        os.write(self.channel.output, self.describe(error))
 
     def end_fork(self, failure: BaseException | None) -> None:
         """A forked child that reaches the end of the cell exits as a script would."""
@@ -111,7 +103,7 @@ class Worker:
                 code = failure.code & 0xFF
             elif failure is not None and not is_clean_exit(failure):
                 code = 1
-                os.write(2, self.describe(failure))
+                self.print_error(failure)
         finally:
             os._exit(code)
 
@@ -120,12 +112,6 @@ def is_clean_exit(error: BaseException) -> bool:
     if not isinstance(error, SystemExit):
         return False
     return error.code is None or (isinstance(error.code, int) and error.code == 0)
-
-
-def raised_by_cell(error: BaseException) -> bool:
-    """Whether a signal handler raised it, and not the read that it broke off."""
-    trace = error.__traceback__
-    return isinstance(error, KeyboardInterrupt) or bool(trace and trace.tb_next)
 
 
 def list_variables(namespace: Namespace) -> Fields:
@@ -138,14 +124,14 @@ def list_variables(namespace: Namespace) -> Fields:
 
 
 def assign(namespace: Namespace, name: str, json: str) -> Fields:
+    from json import loads
+    from keyword import iskeyword
+    from unicodedata import normalize
+
     if not name.isidentifier() or iskeyword(name):
         raise ValueError(f"{name!r} cannot be the name of a variable")
-    if not name.isascii():
-        from unicodedata import normalize
-
-        # As the parser does to the names in a cell.
-        name = normalize("NFKC", name)
-    namespace.variables[name] = loads(json)
+    # As the parser does to the names in a cell.
+    namespace.variables[normalize("NFKC", name)] = loads(json)
     return {}
 
 
@@ -159,5 +145,5 @@ def serve() -> None:
     prepare_for_cells()
     worker = Worker(channel)
     channel.greet()
-    while line := worker.next_request():
-        worker.answer(loads(line))
+    while request := channel.receive():
+        worker.answer(request)

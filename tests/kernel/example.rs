@@ -36,7 +36,8 @@ fn kernel(args: &[&str], input: impl AsRef<[u8]>, folder: &Path) -> Result<Strin
 fn each_cell_gets_one_object_however_the_file_was_saved() {
     let script = "# %% Load\nx = '''a\nb'''\n# %%time is no separator\n#%%\n\n# %%  \nx\n# %%\n\n";
     let done = |text| json!({"text": text, "status": "done", "state_lost": false});
-    for script in [script.into(), format!("\u{feff}{}", script.replace('\n', "\r\n"))] {
+    let windows = format!("\u{feff}{}", script.replace('\n', "\r\n"));
+    for script in [script.into(), windows, script.replace('\n', "\r")] {
         let lines = kernel(&["--json"], script, Path::new(".")).unwrap();
         let objects: Vec<Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
         assert_eq!(objects, [done(""), done(""), done(r#""a\nb""#)]);
@@ -68,7 +69,7 @@ fn a_refusal_is_one_line() {
 #[test]
 fn files_in_the_working_directory_are_importable_and_shadow_nothing() {
     let folder = empty_folder("shadows");
-    for name in ["json", "select", "signal", "token", "traceback", "ast", "asyncio", "linecache"] {
+    for name in ["json", "select", "signal", "token", "traceback", "ast", "asyncio", "keyword"] {
         fs::write(folder.join(format!("{name}.py")), "raise SystemExit('shadowed')").unwrap();
     }
     fs::write(folder.join("worker.py"), "own = 7").unwrap();

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use hayloft::kernel::Status::{Crashed, Done, Raised, TimedOut};
 use hayloft::kernel::{Kernel, Request};
+use rustix::process::Signal;
 
 use crate::host::Host;
-use crate::python::{await_death, brief, empty_folder, start, start_with};
+use crate::python::{await_death, brief, empty_folder, send, start, start_with};
 use crate::shows;
 
 #[test]
@@ -128,17 +129,14 @@ fn a_cells_own_signal_handling_ends_with_it() {
 
 #[test]
 fn signals_between_cells_do_no_harm() {
-    let (python, flag) = (start(), empty_folder("signals").join("rang"));
-    let cell = format!(
-        "def ring(*_): open({flag:?}, 'w').close(); raise TimeoutError('rang')\n\
-         signal.signal(signal.SIGALRM, ring); os.getpid()"
-    );
-    let pid = rustix::process::Pid::from_raw(python.run(cell).unwrap().text.parse().unwrap());
-    for signal in [rustix::process::Signal::INT, rustix::process::Signal::ALARM] {
-        rustix::process::kill_process(pid.unwrap(), signal).unwrap();
-    }
-    assert!((0..6_000).any(|_| (thread::sleep(Duration::from_millis(10)), flag.exists()).1));
+    let python = start();
+    let cell = "def ring(*_): raise TimeoutError('rang')\nsignal.signal(signal.SIGALRM, ring);";
+    python.gives(cell, "");
+    let pid = python.run("os.getpid()").unwrap().text;
+    send(&pid, Signal::INT);
+    send(&pid, Signal::ALARM);
     python.ends("x", Done, &["[printed between cells]", "TimeoutError: rang", "42"]);
+    python.ends("signal.alarm(1); time.sleep(999)", Raised, &["time.sleep", "TimeoutError: rang"]);
 }
 
 #[test]
@@ -182,8 +180,7 @@ fn a_crash_is_named_and_the_next_cell_gets_a_fresh_kernel() {
 fn death_while_idle_is_told_to_the_next_cell() {
     let python = start();
     let pid = python.run("os.getpid()").unwrap().text;
-    let worker = rustix::process::Pid::from_raw(pid.parse().unwrap()).unwrap();
-    rustix::process::kill_process(worker, rustix::process::Signal::KILL).unwrap();
+    send(&pid, Signal::KILL);
     await_death(&pid);
     assert!(python.ends("6 * 7", Done, &["fresh kernel", "SIGKILL", "\n42"]).state_lost);
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use hayloft::kernel::{Kernel, Reply, Request, Status};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::host::Host;
 use crate::shows;
@@ -50,6 +51,10 @@ impl Host {
     pub fn is_intact(&self) {
         self.gives("print('in step'); x", "in step\n42");
     }
+}
+
+pub fn send(pid: &str, signal: Signal) {
+    kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), signal).unwrap();
 }
 
 /// Returns once the process is dead, and fails if it lives on.

@@ -186,6 +186,15 @@ fn waiting_counts_against_a_deadline_and_not_against_a_timeout() {
 }
 
 #[test]
+fn a_queue_of_any_length_is_served_in_order() {
+    let mut host = Simulation::with_x();
+    let ids: Vec<_> = (0..100_000)
+        .map(|n| host.submit(Request::run("1").deadline(SECOND * (200_000 - n))))
+        .collect();
+    assert!(ids.into_iter().all(|id| host.finish(id).status == Status::Done));
+}
+
+#[test]
 fn the_longest_times_do_not_overflow() {
     let forever = Duration::MAX;
     let mut host =

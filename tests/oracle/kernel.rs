@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hayloft::kernel::{Command, Exit, Kernel, Reply, Request, RequestId, Status, WorkerId};
+use hayloft::kernel::{Command, Exit, Kernel, Reply, Request, RequestId, Status, WORKER, WorkerId};
 use hayloft::{Budget, Cap};
 
 pub const GREETING: &[u8] = b"\xffhayloft-kernel-1";
@@ -197,7 +197,7 @@ impl Simulation {
                 self.workers.push(worker);
                 (self.is_alive, self.has_greeted, self.is_asked) = (true, false, false);
             }
-            Command::Write(bytes) => self.is_asked = bytes.starts_with(b"{"),
+            Command::Write(bytes) => self.is_asked = bytes != WORKER.as_bytes(),
             Command::Interrupt => self.signals.push((self.now.as_millis(), "interrupt")),
             Command::Kill => {
                 self.signals.push((self.now.as_millis(), "kill"));
