@@ -130,6 +130,9 @@ class Sampler:
             return self.binary(name, value)
         if isinstance(value, MAPS):
             return self.map("" if type(value) is dict else name, len(value), ends(value.items()))
+        if hasattr(type(value), "n_sequence_fields"):
+            # Such as the result of `os.stat`, whose names only its own spelling has.
+            return None
         if (fields := fields_of(value)) is not None:
             return self.record(name, fields)
         if isinstance(value, LISTS) or is_a(value, "array", "array"):

@@ -31,6 +31,7 @@ fn a_value_that_fits_is_shown_whole_and_exact() {
         ("Counter('aab')", r#"Counter{"a":2,"b":1}"#),
         ("namedtuple('Point', 'x y')(1, 2)", r#"Point{"x":1,"y":2}"#),
         ("User('ann', 'secret')", r#"User{"name":"ann"}"#),
+        ("os.terminal_size((80, 24))", "os.terminal_size(columns=80, lines=24)"),
         ("User", "<class '__main__.User'>"),
         ("Table()", "a b\n1 2"),
         ("range(10**30)", "range(0, 1000000000000000000000000000000)"),

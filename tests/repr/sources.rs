@@ -195,6 +195,7 @@ fn a_sample_shows_what_was_sent_and_claims_no_more() {
         &["\"KeyError: x\""],
     );
     assert_eq!(sample(json!({"str": "abc", "tail": "xyz"})).text, "\"abcxyz\"");
+    assert_eq!(sample(json!([{"float": "0.30000000000000004"}])).text, "[0.30000000000000004]");
     let both = json!({"map": [["a", 1], ["b", 2]], "len": 3});
     shows(sample(json!([both, both, {"map": [["a", 1]], "len": 3}])), &["b? ×2+"]);
 }
@@ -209,6 +210,8 @@ fn a_malformed_sample_is_refused() {
         json!({"map": [1]}),
         json!({"map": [[[], 1]]}),
         json!({"str": 1}),
+        json!({"float": 1.5}),
+        json!({"float": "nan"}),
         deep,
     ] {
         shows(Repr::default().sample(&sample).unwrap_err(), &["malformed sample: "]);
