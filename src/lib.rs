@@ -50,6 +50,8 @@ pub mod cap;
 pub mod handoff;
 #[cfg(feature = "import")]
 pub mod import;
+#[cfg(feature = "kernel")]
+pub mod kernel;
 pub mod message;
 pub mod repr;
 pub mod session;
@@ -83,4 +85,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/handoff.md")]
 #[doc = include_str!("../docs/tasks.md")]
 #[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
+#[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
 struct Manual;
