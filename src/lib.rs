@@ -50,6 +50,7 @@ pub mod cap;
 pub mod message;
 pub mod repr;
 pub mod session;
+pub mod stash;
 pub mod tokens;
 
 mod budget;
@@ -74,4 +75,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
+#[doc = include_str!("../docs/stash.md")]
 struct Manual;
