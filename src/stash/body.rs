@@ -6,6 +6,8 @@ use core::ops::Range;
 
 use bytes::Bytes;
 
+use super::seams::Seams;
+
 /// The line index has one count for each block of this many bytes.
 const BLOCK: usize = 16 << 10;
 
@@ -51,7 +53,9 @@ impl Body {
 
     /// Where `line` starts. For one in the hole, that is where the hole does.
     pub(super) fn start_of(&self, line: u64) -> u64 {
-        let part = self.parts().filter(|part| part.first_line <= line).last().unwrap_or(&self.head);
+        let starts_in_head = line <= self.head.line_at(self.head.bytes.len());
+        let tail = self.tail.as_deref().filter(|tail| !starts_in_head && tail.first_line <= line);
+        let part = tail.unwrap_or(&self.head);
         part.start + part.start_of(line) as u64
     }
 
@@ -60,13 +64,14 @@ impl Body {
     }
 
     pub(super) fn memory(&self) -> usize {
-        let indexes: usize = self.parts().map(|part| size_of_val(&*part.line_feeds)).sum();
-        self.held() + indexes + self.tail.as_deref().map_or(0, size_of_val)
+        /// The same on every platform, so that all of them evict alike.
+        const TAIL_OVERHEAD: usize = 128;
+        self.head.memory() + self.tail.as_ref().map_or(0, |tail| TAIL_OVERHEAD + tail.memory())
     }
 
     /// The longest source that is sure to fit whole in `memory`.
     pub(super) fn room_in(memory: usize) -> usize {
-        memory.saturating_sub(memory.div_ceil(BLOCK) * size_of::<u64>())
+        memory.saturating_sub(memory.div_ceil(BLOCK) * size_of::<u64>() + size_of::<Seams>())
     }
 }
 
@@ -78,7 +83,7 @@ pub(super) struct Part {
     pub(super) bytes: Bytes,
     /// How many there are up to the end of each block.
     line_feeds: Box<[u64]>,
-    pub(super) has_escapes: bool,
+    pub(super) seams: Option<Box<Seams>>,
 }
 
 impl Part {
@@ -87,13 +92,23 @@ impl Part {
     }
 
     fn sharing(start: u64, first_line: u64, bytes: Bytes) -> Self {
-        let (mut total, mut has_escapes) = (0, false);
+        let mut total = 0;
         let line_feeds = bytes.chunks(BLOCK).map(|block| {
-            has_escapes = has_escapes || memchr::memchr(0x1b, block).is_some();
             total += count_line_feeds(block);
             total
         });
-        Self { start, first_line, line_feeds: line_feeds.collect(), bytes, has_escapes }
+        Self {
+            start,
+            first_line,
+            line_feeds: line_feeds.collect(),
+            seams: Seams::of(&bytes),
+            bytes,
+        }
+    }
+
+    fn memory(&self) -> usize {
+        let seams = self.seams.as_deref().map_or(0, size_of_val);
+        self.bytes.len() + size_of_val(&*self.line_feeds) + seams
     }
 
     pub(super) fn end(&self) -> u64 {

@@ -14,7 +14,7 @@ pub(super) struct Excerpt<'p> {
     pub(super) part: &'p Part,
     pub(super) line: u64,
     pub(super) shown: Range<usize>,
-    /// Without its line feed.
+    /// Without its line feed. Of a long one, only a little more than can be shown.
     whole_line: Range<usize>,
 }
 
@@ -22,8 +22,10 @@ impl<'p> Excerpt<'p> {
     /// About `width` bytes of the line that has the byte at `focus`.
     pub(super) fn around(part: &'p Part, focus: usize, width: usize) -> Self {
         let (bytes, line) = (&part.bytes, part.line_at(focus));
-        let (start, next) = (part.start_of(line), part.start_of(line + 1));
-        let end = next - usize::from(bytes[..next].ends_with(b"\n"));
+        let reach = width + MAX_CONTINUATION + 1;
+        let (low, high) = (focus.saturating_sub(reach), bytes.len().min(focus + reach));
+        let start = memchr::memrchr(b'\n', &bytes[low..focus]).map_or(low, |at| low + at + 1);
+        let end = memchr::memchr(b'\n', &bytes[focus..high]).map_or(high, |at| focus + at);
         let from = focus.saturating_sub(width / 4).min(end.saturating_sub(width)).max(start);
         let to = char_end(bytes, end.min(from + width)).min(end);
         let shown = char_start(bytes, from).max(start)..to;

@@ -31,6 +31,7 @@ mod handle;
 mod item;
 mod log;
 mod recall;
+mod seams;
 mod search;
 mod spool;
 

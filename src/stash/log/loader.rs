@@ -19,6 +19,8 @@ use crate::writable::writable;
 
 /// A torn line may be as long as an item, and the report must not hold what the limit would not.
 const MAX_DAMAGED_BYTES: usize = 1 << 10;
+/// After this many damaged lines no bytes are held, and a file with no record of ours is refused.
+const MANY_DAMAGED_LINES: usize = 1_000;
 /// What a record of unknown kind takes beyond its text.
 const FOREIGN_OVERHEAD: usize = 64;
 
@@ -28,7 +30,7 @@ const FOREIGN_OVERHEAD: usize = 64;
 pub struct Loaded {
     /// All that could be recovered.
     pub stash: Stash,
-    /// Each damaged line, in order, with up to 1,024 of its bytes. Tell the user.
+    /// Each damaged line, in order. Tell the user. The first 1,000 have up to 1,024 of their bytes.
     pub damage: Vec<Damage>,
 }
 
@@ -49,8 +51,8 @@ impl Stash {
     }
 }
 
-/// Reads a log in chunks, cut anywhere. It evicts as it goes, so a log of any length takes no more
-/// memory than the limit and four times its longest line.
+/// Reads a log in chunks, cut anywhere. It evicts as it goes, so a log of any length takes the
+/// limit, a few times its longest line, and some bytes for each removal and each damaged line.
 ///
 /// ```
 /// use hayloft::{Stash, stash::Loader};
@@ -225,7 +227,12 @@ impl State {
         if !self.is_ours && self.first_stranger.is_none() && !is_torn_header(bytes) {
             self.first_stranger = damage.to_string().split(';').next().map(String::from);
         }
-        self.damage.push(damage.holding(&bytes[..bytes.len().min(MAX_DAMAGED_BYTES)]));
+        let is_many = self.damage.len() >= MANY_DAMAGED_LINES;
+        let held = if is_many { 0 } else { bytes.len().min(MAX_DAMAGED_BYTES) };
+        self.damage.push(damage.holding(&bytes[..held]));
+        if is_many && !self.is_ours && self.refusal.is_none() {
+            self.refusal = self.first_stranger.take().map(Cause::NotALog);
+        }
     }
 }
 

@@ -17,8 +17,8 @@ use crate::stash::excerpt::Excerpt;
 
 const DEFAULT_CONTEXT: u64 = 2;
 const MAX_CONTEXT: u64 = 100;
-/// The bytes that are shown of a long line: a quarter of the budget, within this.
-const WIDTHS: Range<usize> = 16..400;
+/// The bytes that are shown of a long line: the first of these that leaves room for other rows.
+const WIDTHS: [usize; 6] = [400, 200, 100, 50, 24, 12];
 
 pub(super) fn answer(
     source: &Source<'_>,
@@ -31,8 +31,8 @@ pub(super) fn answer(
     for part in source.body.parts() {
         let within = part.within(&range);
         let text = &part.bytes[within.clone()];
-        let coloured = (part.has_escapes && !arguments.raw).then_some(text);
-        Literal::new(literal, arguments.ignore_case, coloured)
+        let seams = part.seams.as_deref().filter(|_| !arguments.raw);
+        Literal::new(literal, arguments.ignore_case, text, seams)
             .for_each(text, |at| found.add(part, within.start + at.start..within.start + at.end));
     }
     let header = header(source, &range, found.total, budget);
@@ -68,7 +68,6 @@ fn advice(literal: &str, ignores_case: bool) -> &'static str {
 /// The first matches, which are more than a page, and the count of all.
 struct Matches<'s> {
     budget: &'s Budget,
-    width: usize,
     spots: Vec<Spot<'s>>,
     /// The size of the spots' rows.
     size: usize,
@@ -86,8 +85,7 @@ struct Spot<'s> {
 
 impl<'s> Matches<'s> {
     fn new(budget: &'s Budget) -> Self {
-        let width = (budget.limit() / 4).clamp(WIDTHS.start, WIDTHS.end);
-        Self { budget, width, spots: Vec::new(), size: 0, is_full: false, total: 0 }
+        Self { budget, spots: Vec::new(), size: 0, is_full: false, total: 0 }
     }
 
     #[inline]
@@ -99,15 +97,25 @@ impl<'s> Matches<'s> {
     }
 
     fn add_spot(&mut self, part: &'s Part, at: usize) {
-        let excerpt = Excerpt::around(part, at, self.width);
+        let (excerpt, row) = self.row(part, at, ':');
         let resume = match excerpt.is_whole_line() && excerpt.shown.start > 0 {
             true => Resume::Line(excerpt.line),
             false => Resume::Byte(part.start + at as u64),
         };
-        let row = excerpt.row(':');
         self.is_full = self.size > self.budget.limit();
         self.size += self.budget.measure(&row);
         self.spots.push(Spot { excerpt, row, resume, earlier_matches: self.total });
+    }
+
+    fn row(&self, part: &'s Part, at: usize, separator: char) -> (Excerpt<'s>, String) {
+        let row = |width| {
+            let excerpt = Excerpt::around(part, at, width);
+            let row = excerpt.row(separator);
+            (excerpt, row)
+        };
+        let is_short = |(_, row): &(_, String)| self.budget.measure(row) <= self.budget.limit() / 3;
+        let [wide @ .., narrowest] = WIDTHS;
+        wide.into_iter().map(row).find(is_short).unwrap_or_else(|| row(narrowest))
     }
 
     fn page(&self, header: &str, context: u64) -> Option<String> {
@@ -128,7 +136,7 @@ impl<'s> Matches<'s> {
         let first = line.saturating_sub(context).max(part.first_line).max(unwritten);
         let next = self.spots.get(index + 1).map_or(u64::MAX, |next| next.excerpt.line);
         let last = (line + context).min(part.last_line()).min(next - 1).max(*line);
-        let beside = |line| Excerpt::around(part, part.start_of(line), self.width).row('-');
+        let beside = |line| self.row(part, part.start_of(line), '-').1;
         let is_apart = written.replace(last).is_some() && first > unwritten && context > 0;
         let mut group = String::from(if is_apart { "--\n" } else { "" });
         group.extend((first..*line).map(beside));

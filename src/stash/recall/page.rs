@@ -1,7 +1,7 @@
 //! One page of a range: text as the cap cuts a file, and binary data in hexadecimal.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt::Write;
 use core::ops::Range;
 
@@ -9,7 +9,7 @@ use super::Refusal;
 use super::frame::{Resume, frame, fullest, too_small};
 use super::source::Source;
 use crate::cap::{Keep, Reason};
-use crate::stash::body::Part;
+use crate::stash::body::{Body, Part};
 use crate::{Budget, Cap};
 
 const HEX_ROW: usize = 16;
@@ -34,36 +34,61 @@ pub(super) fn answer(
     let (body, label) = (&*source.body, source.label_in(budget));
     let part = body.parts().find(|part| part.end() > range.start).unwrap_or(body.last());
     let asked = part.within(&range);
-    let most = asked.len().saturating_mul(HEX_BYTE).saturating_add(LOOK_AHEAD);
-    let answer = |size| {
-        let page = cut(part, asked.clone(), size, source.is_output && !raw)?;
-        let end = asked.start + page.len;
-        let bytes = part.start + asked.start as u64..part.start + end as u64;
-        let (first, last, lines) = (part.line_at(asked.start), part.line_at(end - 1), body.lines());
-        let what = if page.is_hex { "hex" } else { &format!("lines {first}-{last} of {lines}") };
-        let lost =
-            if bytes.start > range.start { ", after a middle that was not kept" } else { "" };
-        let header =
-            format!("{label}: {what}, bytes {}-{} of {}{lost}", bytes.start, bytes.end, body.len());
-        let footer = match body.hole().filter(|hole| hole.start == bytes.end) {
-            Some(hole) if range.end > hole.end => {
-                Some(format!("the middle was not kept; {}", Resume::Byte(hole.end)))
-            }
-            _ if end == asked.end => None,
-            _ if part.bytes[end - 1] == b'\n' => Some(format!("{}", Resume::Line(last + 1))),
-            _ => Some(format!("{}", Resume::Byte(bytes.end))),
-        };
-        Some(frame(&header, &page.text, footer))
+    let place = Place { body, part, range, start: asked.start };
+    let (bytes, offset) = (&part.bytes[asked], place.offset(0));
+    let framed = |page: Page| {
+        frame(&format!("{label}: {}", place.header(&page)), &page.text, place.footer(page.len))
     };
     // The cap's own marker takes room that the page gets back.
-    let most = most.min(budget.max_bytes().saturating_add(LOOK_AHEAD));
-    fullest(budget, most, answer).ok_or_else(too_small)
+    let most =
+        budget.max_bytes().min(bytes.len().saturating_mul(HEX_BYTE)).saturating_add(LOOK_AHEAD);
+    let clean = source.is_output && !raw;
+    fullest(budget, most, |size| cut(bytes, offset, size, clean).map(framed))
+        // Text may have no place to cut it, as in a long grapheme, but bytes always have.
+        .or_else(|| fullest(budget, most, |size| hex(bytes, offset, size).map(framed)))
+        .ok_or_else(too_small)
+}
+
+/// Where a page starts, and the range of the source that it is from.
+struct Place<'b> {
+    body: &'b Body,
+    part: &'b Part,
+    range: Range<u64>,
+    start: usize,
+}
+
+impl Place<'_> {
+    fn header(&self, page: &Page) -> String {
+        let [first, last] = [0, page.len - 1].map(|at| self.part.line_at(self.start + at));
+        let lines = format!("lines {first}-{last} of {}", self.body.lines());
+        let (start, end) = (self.offset(0), self.offset(page.len));
+        let lost = if start > self.range.start { ", after a middle that was not kept" } else { "" };
+        let what = if page.is_hex { "hex" } else { &lines };
+        format!("{what}, bytes {start}-{end} of {}{lost}", self.body.len())
+    }
+
+    fn footer(&self, len: usize) -> Option<String> {
+        let (at, end) = (self.start + len, self.offset(len));
+        match self.body.hole().filter(|hole| hole.start == end) {
+            _ if end >= self.range.end => None,
+            Some(hole) if self.range.end <= hole.end => Some("the rest was not kept".into()),
+            Some(hole) => Some(format!("the middle was not kept; {}", Resume::Byte(hole.end))),
+            None if self.part.bytes[..at].ends_with(b"\n") => {
+                Some(Resume::Line(self.part.line_at(at)).to_string())
+            }
+            None => Some(Resume::Byte(end).to_string()),
+        }
+    }
+
+    /// In the source, of the page's byte at `at`.
+    fn offset(&self, at: usize) -> u64 {
+        self.part.start + (self.start + at) as u64
+    }
 }
 
 /// The text before the cap's first gap, or the binary data in that gap if it comes first.
-fn cut(part: &Part, asked: Range<usize>, size: usize, clean: bool) -> Option<Page> {
-    let (offset, budget) = (part.start + asked.start as u64, Budget::bytes(size));
-    let mut bytes = &part.bytes[asked];
+fn cut(mut bytes: &[u8], offset: u64, size: usize, clean: bool) -> Option<Page> {
+    let budget = Budget::bytes(size);
     bytes = &bytes[..bytes.len().min(size.saturating_add(LOOK_AHEAD))];
     loop {
         let capped = Cap::file(budget.clone()).apply(bytes);

@@ -8,6 +8,7 @@ use core::ops::Range;
 use super::arguments::Arguments;
 use super::frame::{counted, fitting, frame, fullest, quoted, too_small};
 use super::{Refusal, matches, page};
+use crate::repr::Shown;
 use crate::stash::body::Body;
 use crate::stash::{Item, Kind};
 use crate::{Budget, Repr, jsonl};
@@ -147,7 +148,7 @@ impl<'s> Source<'s> {
         Ok(Self::of_text(self.name.clone(), format!("the value at {pointer}"), body))
     }
 
-    fn through(&self, repr: &Repr, pointer: &str) -> Result<crate::repr::Shown, Refusal> {
+    fn through(&self, repr: &Repr, pointer: &str) -> Result<Shown, Refusal> {
         if self.parts > 1 {
             let (name, parts) = (&self.name, self.parts);
             return Err(format!(

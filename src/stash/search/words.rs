@@ -6,8 +6,17 @@ use crate::cap::before_escapes;
 use crate::stash::excerpt::char_start;
 
 /// English endings, longest first, with the shortest stem that each may leave.
-pub(super) const ENDINGS: [(&str, usize); 8] =
-    [("ies", 4), ("ied", 4), ("ing", 4), ("es", 4), ("ed", 4), ("s", 3), ("e", 4), ("y", 4)];
+pub(super) const ENDINGS: [(&str, usize); 9] = [
+    ("ings", 4),
+    ("ies", 4),
+    ("ied", 4),
+    ("ing", 4),
+    ("es", 4),
+    ("ed", 4),
+    ("s", 3),
+    ("e", 4),
+    ("y", 4),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
