@@ -105,6 +105,12 @@ fn snippets_are_the_lines_with_most_of_the_query() {
 }
 
 #[test]
+fn a_line_that_repeats_is_one_snippet() {
+    let (stash, _) = holding(format!("{}retry gave up\n", "retry later\n".repeat(9)));
+    assert!(stash.search("retry")[0].snippets.iter().map(|it| it.line).eq([1, 10]));
+}
+
+#[test]
 fn a_word_across_two_blocks_counts_once() {
     let score = |before: usize| {
         let text = format!("{}Needle{}", " ".repeat(before), " ".repeat(40_000 - before));

@@ -15,6 +15,8 @@ struct Candidate<'b> {
     score: f64,
     part: &'b Part,
     at: usize,
+    /// The text from its first match on.
+    near: &'b [u8],
 }
 
 /// In the order of the source.
@@ -23,7 +25,7 @@ pub(super) fn best<'b>(body: &'b Body, terms: &Terms, weights: &[f64]) -> Vec<Ex
     body.parts().for_each(|part| scan(part, terms, weights, &mut best));
     if best.is_empty() {
         let text = body.head.bytes.iter().position(|byte| !byte.is_ascii_whitespace());
-        best.extend(text.map(|at| Candidate { score: 0.0, part: &body.head, at }));
+        best.extend(text.map(|at| Candidate { score: 0.0, part: &body.head, at, near: &[] }));
     }
     best.sort_by_key(|it| (it.part.start, it.at));
     let mut excerpts: Vec<_> =
@@ -32,7 +34,6 @@ pub(super) fn best<'b>(body: &'b Body, terms: &Terms, weights: &[f64]) -> Vec<Ex
     excerpts
 }
 
-/// Keeps `best` sorted, best first. Of equals, the earlier wins.
 fn scan<'b>(part: &'b Part, terms: &Terms, weights: &[f64], best: &mut Vec<Candidate<'b>>) {
     let (text, perfect) = (&part.bytes, score(u64::MAX, weights));
     let mut matches = Vec::new();
@@ -43,19 +44,23 @@ fn scan<'b>(part: &'b Part, terms: &Terms, weights: &[f64], best: &mut Vec<Candi
         let mut rest = &matches[..];
         while let Some(&(at, _)) = rest.first() {
             let near = &text[at..text.len().min(at + REACH)];
-            let end = at + memchr::memchr(b'\n', near).unwrap_or(near.len());
-            let together = rest.iter().take_while(|found| found.0 < end).count();
+            let near = &near[..memchr::memchr(b'\n', near).unwrap_or(near.len())];
+            let together = rest.iter().take_while(|found| found.0 < at + near.len()).count();
             let set = rest[..together].iter().fold(0, |set, found| set | 1 << found.1);
-            let score = score(set, weights);
-            best.insert(
-                best.partition_point(|it| it.score >= score),
-                Candidate { score, part, at },
-            );
-            best.truncate(MAX_SNIPPETS);
+            offer(Candidate { score: score(set, weights), part, at, near }, best);
             rest = &rest[together..];
         }
         best.get(MAX_SNIPPETS - 1).is_none_or(|worst| worst.score < perfect)
     });
+}
+
+/// Keeps `best` sorted, best first. Of equals the earlier wins, and a repeat tells nothing new.
+fn offer<'b>(candidate: Candidate<'b>, best: &mut Vec<Candidate<'b>>) {
+    let rank = best.partition_point(|it| it.score >= candidate.score);
+    if rank < MAX_SNIPPETS && best.iter().all(|it| it.near != candidate.near) {
+        best.insert(rank, candidate);
+        best.truncate(MAX_SNIPPETS);
+    }
 }
 
 fn score(set: u64, weights: &[f64]) -> f64 {
