@@ -55,12 +55,14 @@ pub mod kernel;
 pub mod message;
 pub mod repr;
 pub mod session;
+pub mod stash;
 pub mod tasks;
 pub mod tokens;
 
 mod budget;
 mod escapes;
 mod fence;
+mod fingerprint;
 mod jsonl;
 mod time;
 mod writable;
@@ -71,6 +73,7 @@ pub use jsonl::Damage;
 pub use message::Message;
 pub use repr::Repr;
 pub use session::Session;
+pub use stash::Stash;
 pub use time::{ParseTimeError, Time};
 
 /// Compiles and runs the examples in the manual.
@@ -86,4 +89,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/tasks.md")]
 #[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
 #[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
+#[doc = include_str!("../docs/stash.md")]
 struct Manual;

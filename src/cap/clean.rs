@@ -134,6 +134,11 @@ impl Cleaner {
     }
 }
 
+/// `raw` without escapes and control characters, and with what is not text spelled out.
+pub(crate) fn clean(raw: &[u8]) -> String {
+    Cleaner { verbatim: false }.clean(raw)
+}
+
 /// The offset of the first byte that may start a control character, or the length.
 fn first_suspect(raw: &[u8]) -> usize {
     // No short cuts, so that the compiler turns the fold into vector code.
@@ -201,7 +206,7 @@ pub(super) fn control_len(raw: &[u8]) -> usize {
 const GLANCE: usize = 6;
 
 /// `raw` without the escape sequences at its start.
-pub(super) fn after_escapes(mut raw: &[u8]) -> &[u8] {
+pub(crate) fn after_escapes(mut raw: &[u8]) -> &[u8] {
     for _ in 0..GLANCE {
         let [ESC, ..] = raw else { break };
         raw = &raw[control_len(raw)..];
@@ -210,7 +215,7 @@ pub(super) fn after_escapes(mut raw: &[u8]) -> &[u8] {
 }
 
 /// `raw` without the colour and erase sequences at its end.
-pub(super) fn before_escapes(mut raw: &[u8]) -> &[u8] {
+pub(crate) fn before_escapes(mut raw: &[u8]) -> &[u8] {
     for _ in 0..GLANCE {
         let [rest @ .., b'm' | b'K' | b'G' | b'B'] = raw else { break };
         let parameters =

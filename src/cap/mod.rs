@@ -47,6 +47,7 @@ mod whole;
 use alloc::sync::Arc;
 
 pub use capped::{Capped, Gap, Reason};
+pub(crate) use clean::{after_escapes, before_escapes, clean};
 pub(crate) use cues::{Loudness, loudness};
 pub(crate) use marker::one_line;
 pub use share::{Shared, share};

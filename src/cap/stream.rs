@@ -74,6 +74,11 @@ impl Stream {
         self.view(false).capped(&self.cap.budget)
     }
 
+    /// With a hint that was not known at the start.
+    pub(crate) fn hint(self, hint: &str) -> Self {
+        Self { cap: self.cap.hint(hint), ..self }
+    }
+
     /// The result in a smaller budget than the cap's own.
     pub(crate) fn within(self, budget: &Budget) -> Capped {
         self.view(false).capped(budget)

@@ -5,7 +5,9 @@
 //! keep its exact text.
 
 mod damage;
+mod identity;
 mod lines;
+mod members;
 mod payloads;
 mod tape;
 #[cfg(test)]
@@ -15,6 +17,8 @@ mod write;
 
 pub use damage::Damage;
 pub(crate) use damage::Flaw;
+pub(crate) use identity::Identity;
 pub(crate) use lines::{Lines, Record, Sink};
+pub(crate) use members::{Read, list, optional, required};
 pub(crate) use value::{Value, parse};
 pub(crate) use write::{Object, quote, write_line};

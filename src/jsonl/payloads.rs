@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bytes::{Bytes, BytesMut};
 
-use crate::escapes::escape;
+use crate::escapes::{escape, run};
 use crate::message::Text;
 
 const FIRST_BLOCK: usize = 1 << 10;
@@ -55,7 +55,8 @@ fn valid(bytes: Bytes) -> Text {
 pub(super) fn unescape(contents: &str, out: &mut Vec<u8>) {
     let mut rest = contents.as_bytes();
     out.reserve(rest.len());
-    while let Some(at) = memchr::memchr(b'\\', rest) {
+    loop {
+        let at = run::<false>(rest);
         out.extend_from_slice(&rest[..at]);
         rest = &rest[at..];
         let Ok(Some((mut code, mut len))) = escape(rest) else { break };
@@ -70,5 +71,4 @@ pub(super) fn unescape(contents: &str, out: &mut Vec<u8>) {
         }
         rest = &rest[len..];
     }
-    out.extend_from_slice(rest);
 }

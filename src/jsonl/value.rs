@@ -41,9 +41,17 @@ impl<'d> Value<'d> {
     /// The first member of this name, unless it is null.
     #[inline(always)]
     pub(crate) fn get(self, name: &str) -> Option<Self> {
-        let key = self.children(b'{', 1).find(|key| key.is(name))?;
-        key.token().unread.set(false);
-        Some(self.at(key.index + 1)).filter(|value| value.first() != b'n')
+        // A plain loop, which is inlined: this is most of the work of reading a record.
+        let (mut key, end) = (self.at(self.index + 1), self.contents_end(b'{'));
+        while key.index < end {
+            let value = self.at(key.index + 1);
+            if key.is(name) {
+                key.token().unread.set(false);
+                return (value.first() != b'n').then_some(value);
+            }
+            key.index = value.token().next;
+        }
+        None
     }
 
     /// An object's keys and values.
@@ -74,8 +82,10 @@ impl<'d> Value<'d> {
             return self.decodes_to(text);
         }
         // Inlined, so that the comparison is one of a few words and no call.
-        let raw = &self.document.text.as_bytes()[token.start..token.end];
-        raw.len() == text.len() + 2 && raw[0] == b'"' && raw[1..=text.len()] == *text.as_bytes()
+        let raw = || &self.document.text.as_bytes()[token.start..][..=text.len()];
+        token.end - token.start == text.len() + 2
+            && raw()[0] == b'"'
+            && raw()[1..] == *text.as_bytes()
     }
 
     /// A string, to look at.
@@ -143,11 +153,17 @@ impl<'d> Value<'d> {
     /// `skip` is the distance from a child to the token that says where the next one is.
     #[inline]
     fn children(self, opener: u8, skip: usize) -> impl Iterator<Item = Self> + Clone {
-        let end = if self.first() == opener { self.token().next } else { 0 };
+        let end = self.contents_end(opener);
         let within = move |index: usize| (index < end).then(|| self.at(index));
         successors(within(self.index + 1), move |child| {
             within(self.document.tape[child.index + skip].next)
         })
+    }
+
+    /// The token after its contents, if it is that kind of container.
+    #[inline]
+    fn contents_end(self, opener: u8) -> usize {
+        if self.first() == opener { self.token().next } else { 0 }
     }
 
     #[inline]

@@ -60,6 +60,11 @@ impl Auto {
         choose(self.text.snapshot(), self.json.clone())
     }
 
+    /// With a hint that was not known at the start.
+    pub(crate) fn hint(self, hint: &str) -> Self {
+        Self { text: self.text.hint(hint), json: self.json.hint(hint) }
+    }
+
     /// The result.
     pub fn finish(self) -> Output {
         choose(self.text.finish(), self.json)

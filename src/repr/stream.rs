@@ -133,6 +133,10 @@ impl Stream {
         Ok(self.repr.show(shape))
     }
 
+    pub(super) fn hint(self, hint: &str) -> Self {
+        Self { repr: self.repr.hint(hint), ..self }
+    }
+
     /// Whether the first value is a list or an object.
     pub(super) fn is_structured(&self) -> bool {
         self.reader.is_structured()

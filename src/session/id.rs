@@ -1,13 +1,14 @@
 //! The names of entries.
 
 use core::fmt;
-use core::hash::{Hash, Hasher};
+use core::hash::Hash;
 use core::num::NonZeroU32;
 use core::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::error::{Cause, Error};
+use crate::fingerprint::fingerprint;
 
 /// The highest number that a log may hold. It leaves room to count on.
 const MAX_NUMBER: u32 = 4_000_000_000;
@@ -50,9 +51,7 @@ impl EntryId {
     }
 
     pub(super) fn fingerprinted(self, contents: impl Hash) -> Self {
-        let mut hasher = Fingerprint(0);
-        contents.hash(&mut hasher);
-        Self { fingerprint: (hasher.finish() as u32).max(1), ..self }
+        Self { fingerprint: (fingerprint(contents) as u32).max(1), ..self }
     }
 }
 
@@ -94,33 +93,5 @@ impl Serialize for EntryId {
 impl<'de> Deserialize<'de> for EntryId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         alloc::string::String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
-
-/// A hash that is the same at any word size and byte order. A log never checks it, so it may change.
-struct Fingerprint(u64);
-
-impl Hasher for Fingerprint {
-    fn write(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        words.iter().for_each(|word| self.write_u64(u64::from_le_bytes(*word)));
-        self.write_u64(rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    fn write_u32(&mut self, word: u32) {
-        self.write_u64(word.into());
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.write_u64(word as u64);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -4,10 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use core::cmp::Reverse;
-use core::hash::Hasher;
 
 use super::{Task, Tasks};
 use crate::Time;
+use crate::fingerprint::fingerprint;
 
 /// 41 bits. Two clones that each add 1,000 tasks share an id once in 2.8 million merges.
 const DIGITS: usize = 8;
@@ -19,19 +19,13 @@ impl Tasks {
     pub(super) fn new_id(&self, task: &Task, now: Time) -> String {
         let last = self.entries.last().map_or("", |entry| entry.task.id());
         let (prefix, now) = (self.prefix.as_deref().unwrap_or("task"), now.to_string());
-        // The one hash in `core`, and unlike its replacement in `std` it is fixed: SipHash-2-4.
-        #[expect(deprecated)]
-        let mut hasher = core::hash::SipHasher::new();
-        for part in [&task.title, &task.description, &self.actor, last, &now] {
-            hasher.write(part.as_bytes());
-            hasher.write(&[0xFF]);
-        }
+        let mut hash = fingerprint((&task.title, &task.description, &self.actor, last, now));
         loop {
-            let id = format!("{prefix}-{}", digits(hasher.finish()));
+            let id = format!("{prefix}-{}", digits(hash));
             if !self.is_in_use(&id) && !self.dangling.contains_key(id.as_str()) {
                 return id;
             }
-            hasher.write(&[0]);
+            hash = fingerprint(hash);
         }
     }
 

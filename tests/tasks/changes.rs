@@ -106,7 +106,7 @@ fn two_clones_make_different_ids() {
     };
     let clones = [mint("", "A", 0), mint("me", "A", 0), mint("", "B", 0), mint("", "A", 1)];
     assert_eq!(clones.iter().flatten().collect::<BTreeSet<_>>().len(), 4_000);
-    assert_eq!(clones[0][0], "my-app-ttnt41u1", "the same on every platform");
+    assert_eq!(clones[0][0], "my-app-c7fsschj", "the same on every platform");
     let id = Tasks::from_jsonl(&file).prefix("web").add(Task::new("A"), now()).unwrap();
     assert!(id.starts_with("web-"), "{id}");
 }

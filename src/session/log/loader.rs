@@ -1,26 +1,22 @@
 //! Reads a log, whole or in chunks, and keeps all that can be kept.
 
 use alloc::format;
-use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt;
 
 use bytes::Bytes;
 
 use super::mend::Strays;
-use super::record::{self, Record, START};
-use super::{Unsaved, VERSION};
+use super::record::{self, Record};
+use super::{HEADER, Unsaved, VERSION};
 use crate::Damage;
-use crate::jsonl::{self, Flaw, Lines, Sink, Value};
+use crate::jsonl::{self, Flaw, Identity, Lines, Sink, Value};
 use crate::message::Json;
 use crate::session::error::{Cause, Error};
 use crate::session::marks::{Mark, Subject};
 use crate::session::tree::Place;
 use crate::session::{Entry, EntryId, Kind, Session};
 use crate::writable::writable;
-
-/// A file with this many lines before the first that is ours is taken for another kind of file.
-const MAX_LINES_BEFORE_FIRST: usize = 1_000;
 
 /// A session that was read, and what was wrong with its file.
 #[derive(Clone, Debug)]
@@ -119,7 +115,7 @@ struct State {
     marks: Vec<(u64, Mark, Option<Json>)>,
     /// The entries that last moved the leaf, and that last did not.
     latest: [Option<EntryId>; 2],
-    is_ours: bool,
+    identity: Identity,
     damage: Vec<Damage>,
     refusal: Option<Cause>,
 }
@@ -138,16 +134,18 @@ impl Sink for State {
         }
         match record::read(value) {
             Ok(Record::Entry(entry, unreadable))
-                if self.is_ours || *entry.kind() != Kind::Unknown =>
+                if self.identity.is_ours || *entry.kind() != Kind::Unknown =>
             {
-                self.is_ours = true;
+                self.identity.is_ours = true;
                 let what =
                     |member| format!("its {member:?} cannot be read; kept, out of the context");
                 self.damage.extend(unreadable.map(|member| Damage::new(line, what(member))));
                 self.entry(line, entry);
             }
             Ok(Record::Unknown) | Err(_) if is_salvaged => {}
-            Ok(Record::Unknown) if self.is_ours => self.session.marks.foreign.push(value.json()),
+            Ok(Record::Unknown) if self.identity.is_ours => {
+                self.session.marks.foreign.push(value.json())
+            }
             Ok(Record::Unknown | Record::Entry(..)) => self.reject(line, "kind", value),
             Ok(known) => self.other(line, known, value),
             Err(member) => self.reject(line, member, value),
@@ -175,7 +173,7 @@ impl State {
 
     fn other(&mut self, line: u64, record: Record, value: Value<'_>) {
         let as_read = value.has_unread().then(|| value.json());
-        self.is_ours = true;
+        self.identity.is_ours = true;
         let subject = match record {
             Record::Header { version } if version > VERSION => {
                 return self.refusal = Some(Cause::NewerVersion(version));
@@ -204,29 +202,13 @@ impl State {
 
     fn report(&mut self, damage: Damage) {
         if self.refusal.is_none() {
+            self.refusal = self.identity.doubt(&damage, damage.bytes(), HEADER).map(Cause::NotALog);
             self.damage.push(damage);
         }
-        if !self.is_ours && self.damage.len() == MAX_LINES_BEFORE_FIRST {
-            self.refusal = self.not_a_log();
-        }
     }
 
-    /// With no record of ours, it is still a log if all that it has are torn starts of one.
-    fn not_a_log(&self) -> Option<Cause> {
-        let is_torn_start = |line: &[u8]| {
-            let line = line.split(|&byte| byte == 0).next().unwrap_or(line).trim_ascii();
-            let header = format!("{START}hayloft\",\"version\":{VERSION}");
-            header.as_bytes().starts_with(line)
-        };
-        let foreign = self.damage.iter().find(|damage| !is_torn_start(damage.bytes()))?;
-        let reason = foreign.to_string();
-        Some(Cause::NotALog(reason.split(';').next().unwrap_or_default().into()))
-    }
-
-    fn finish(mut self, needs_line_feed: bool) -> Result<Loaded, Error> {
-        if let Some(cause) =
-            self.refusal.take().or_else(|| self.not_a_log().filter(|_| !self.is_ours))
-        {
+    fn finish(self, needs_line_feed: bool) -> Result<Loaded, Error> {
+        if let Some(cause) = self.refusal.or(self.identity.refusal().map(Cause::NotALog)) {
             return Err(cause.into());
         }
         let Self { mut session, mut damage, strays, moves, marks, .. } = self;
@@ -255,7 +237,7 @@ impl State {
                 }
             }
         }
-        let entries = self.is_ours.then_some(session.tree.entries.len());
+        let entries = self.identity.is_ours.then_some(session.tree.entries.len());
         session.unsaved = Unsaved { entries, needs_line_feed, ..Unsaved::default() };
         damage.sort_by_key(Damage::line);
         Ok(Loaded { session, damage })

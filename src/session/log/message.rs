@@ -1,56 +1,19 @@
 //! A message as the members of a record.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::jsonl::{Object, Value};
+use crate::jsonl::{Object, Read, Value, list, optional, required};
 use crate::message::{
     Block, Content, Json, Media, Message, Reasoning, Reply, Role, Source, Stop, Text, ToolCall,
     ToolResult, Usage,
 };
 
-/// Or the name of the member that is missing or wrong.
-pub(super) type Read<T> = Result<T, &'static str>;
-
 const ROLES: [Role; 4] = [Role::Assistant, Role::Tool, Role::User, Role::System];
 const STOPS: [(Stop, &str); 3] =
     [(Stop::Length, "length"), (Stop::Interrupted, "interrupted"), (Stop::Error, "error")];
-
-/// A member that may be absent, but must be readable if it is there.
-#[inline(always)]
-pub(super) fn optional<'d, T>(
-    object: Value<'d>,
-    key: &'static str,
-    read: impl FnOnce(Value<'d>) -> Option<T>,
-) -> Read<Option<T>> {
-    object.get(key).map(|value| read(value).ok_or(key)).transpose()
-}
-
-#[inline(always)]
-pub(super) fn required<'d, T>(
-    object: Value<'d>,
-    key: &'static str,
-    read: impl FnOnce(Value<'d>) -> Option<T>,
-) -> Read<T> {
-    object.get(key).and_then(read).ok_or(key)
-}
-
-/// With no room to spare, since a session keeps it for good.
-pub(super) fn list<'d, T>(
-    object: Value<'d>,
-    key: &'static str,
-    mut read: impl FnMut(Value<'d>) -> Read<T>,
-) -> Read<Vec<T>> {
-    let items = required(object, key, |list| list.is_array().then(|| list.items()))?;
-    let mut list = Vec::with_capacity(items.clone().count());
-    for item in items {
-        list.push(read(item)?);
-    }
-    Ok(list)
-}
 
 /// JSON is stored as a string, which keeps its spacing and keeps it from looking like a record.
 pub(super) fn json(value: Value<'_>) -> Option<Json> {

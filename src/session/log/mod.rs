@@ -16,6 +16,7 @@ use super::marks::{Mark, Marks, Subject};
 use super::tips::Opening;
 
 const VERSION: u64 = 1;
+const HEADER: &str = "{\"kind\":\"hayloft\",\"version\":1}\n";
 
 /// What the host's file lacks. Records are made only when they are asked for.
 #[derive(Clone, Default)]
@@ -68,7 +69,7 @@ impl Session {
     fn write_all(&self, out: &mut String) {
         let Marks { as_read, foreign, .. } = &self.marks;
         if !as_read.contains_key(&Subject::Header) {
-            record::write_header(out);
+            out.push_str(HEADER);
         }
         as_read.values().chain(foreign).for_each(|line| out.extend([line.as_str(), "\n"]));
         let marks = self.marks.all().filter(|mark| !as_read.contains_key(&mark.subject()));

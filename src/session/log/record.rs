@@ -5,14 +5,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::message::{self, Read, json, list, optional, required};
-use crate::jsonl::{self, Object, Value, write_line};
+use super::message::{self, json};
+use crate::jsonl::{self, Object, Read, Value, list, optional, required, write_line};
 use crate::message::Json;
 use crate::session::marks::Mark;
 use crate::session::{About, Body, Entry, EntryId, Kind, Note, Placeholder, Summary};
 
 /// How every line that we write begins.
-pub(super) const START: &str = r#"{"kind":""#;
+const START: &str = r#"{"kind":""#;
 /// The members that place an entry in the tree. Loading may have to mend them.
 const PLACE: [&str; 3] = ["id", "parent", "aside"];
 const ABOUT: [(About, &str); 3] =
@@ -54,13 +54,6 @@ pub(super) fn read(record: Value<'_>) -> Read<Record> {
         (kind, _) if read_kind(kind, record) != Ok(Kind::Unknown) => return Err("id"),
         _ => Record::Unknown,
     })
-}
-
-pub(super) fn write_header(out: &mut String) {
-    write_line(out, |out| {
-        out.string("kind", "hayloft");
-        out.raw("version", super::VERSION);
-    });
 }
 
 pub(super) fn write_mark(mark: &Mark, out: &mut String) {
