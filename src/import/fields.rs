@@ -13,41 +13,42 @@ use crate::session::{Body, Kind};
 /// The setting that says how hard the model thinks.
 pub(super) const THINKING: &str = "thinking";
 
+// Inlined where a name is given, so that it is compared as a constant.
 impl<'d> Value<'d> {
     /// Whether it has the member, even if that is null.
     pub(super) fn has(self, name: &str) -> bool {
         self.members().any(|(key, _)| key.is(name))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_string(self, name: &str, text: &str) -> bool {
         self.get(name).is_some_and(|value| value.is(text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_any(self, texts: &[&str]) -> bool {
-        self.str().is_some_and(|own| texts.contains(&&*own))
+        texts.iter().any(|text| self.is(text))
     }
 
     /// A string member to look at, which is empty if there is none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn str_of(self, name: &str) -> Cow<'d, str> {
         self.get(name).and_then(Value::str).unwrap_or_default()
     }
 
     /// A string member to keep, unless it is empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn text_of(self, name: &str) -> Option<Text> {
         self.get(name)?.text().filter(|text| !text.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn flag_of(self, name: &str) -> bool {
         self.get(name).and_then(Value::bool) == Some(true)
     }
 
     /// A count, which another program may have written as `3.0` or `"3"`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_of(self, name: &str) -> Option<u64> {
         let count = self.get(name)?;
         let respelled = || count.raw().trim_matches('"').parse::<f64>().ok();
