@@ -20,5 +20,6 @@ pub(crate) use damage::Flaw;
 pub(crate) use identity::Identity;
 pub(crate) use lines::{Lines, Record, Sink};
 pub(crate) use members::{Read, list, optional, required};
+pub(crate) use payloads::unescaped;
 pub(crate) use value::{Value, parse};
 pub(crate) use write::{Object, quote, write_line};

@@ -1,5 +1,6 @@
 //! Turns strings into [`Text`] with no allocation for each: they share their input, or a block.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use bytes::{Bytes, BytesMut};
@@ -51,15 +52,25 @@ fn valid(bytes: Bytes) -> Text {
     Text::from_utf8(bytes).expect("cut from a string at ASCII bytes, or encoded from chars")
 }
 
-/// Decodes the contents of a string that was scanned. A lone surrogate becomes U+FFFD.
-pub(super) fn unescape(contents: &str, out: &mut Vec<u8>) {
+/// Decodes the escapes in any text, and copies the rest. A lone surrogate becomes U+FFFD.
+pub(crate) fn unescaped(contents: &str) -> String {
+    let mut decoded = Vec::new();
+    unescape(contents, &mut decoded);
+    String::from_utf8(decoded).expect("cut at ASCII bytes, or encoded from chars")
+}
+
+fn unescape(contents: &str, out: &mut Vec<u8>) {
     let mut rest = contents.as_bytes();
     out.reserve(rest.len());
     loop {
         let at = run::<false>(rest);
         out.extend_from_slice(&rest[..at]);
         rest = &rest[at..];
-        let Ok(Some((mut code, mut len))) = escape(rest) else { break };
+        let (mut code, mut len) = match (rest.first(), escape(rest)) {
+            (None, _) => return,
+            (Some(b'\\'), Ok(Some(escape))) => escape,
+            (Some(&byte), _) => (byte.into(), 1),
+        };
         if let (0xD800..0xDC00, [b'\\', ..]) = (code, &rest[len..])
             && let Ok(Some((low @ 0xDC00..0xE000, more))) = escape(&rest[len..])
         {

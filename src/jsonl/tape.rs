@@ -13,7 +13,7 @@ pub(super) struct Token {
     /// The token after this one and its contents. While a container is open, the one around it.
     pub(super) next: usize,
     pub(super) has_escapes: bool,
-    /// Whether it is a key that nobody has asked for.
+    /// Whether it is a key that nobody has asked for, or a value that nobody understood.
     pub(super) unread: Cell<bool>,
 }
 

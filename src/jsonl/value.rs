@@ -1,12 +1,11 @@
 //! Looks into a scanned value. Only what is asked for is decoded.
 
 use alloc::borrow::Cow;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::iter::successors;
 
-use super::payloads::{Payloads, unescape};
+use super::payloads::{Payloads, unescaped};
 use super::tape::{self, Token};
 use crate::message::{Json, Text};
 
@@ -92,12 +91,7 @@ impl<'d> Value<'d> {
     #[inline]
     pub(crate) fn str(self) -> Option<Cow<'d, str>> {
         let contents = self.contents()?;
-        if !self.token().has_escapes {
-            return Some(contents.into());
-        }
-        let mut decoded = Vec::new();
-        unescape(contents, &mut decoded);
-        String::from_utf8(decoded).ok().map(Cow::from)
+        Some(if self.token().has_escapes { unescaped(contents).into() } else { contents.into() })
     }
 
     /// A string, to keep.
@@ -138,6 +132,11 @@ impl<'d> Value<'d> {
     /// Where it lies in the text that was parsed.
     pub(crate) fn span(self) -> core::ops::Range<usize> {
         self.token().start..self.token().end
+    }
+
+    /// Counts it among the [unread](Self::has_unread), as its meaning is not known.
+    pub(crate) fn set_unread(self) {
+        self.token().unread.set(true);
     }
 
     /// Whether it has a member, at any depth, that [`get`](Self::get) was never asked for.

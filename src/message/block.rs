@@ -136,6 +136,11 @@ impl ToolResult {
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }
+
+    /// The caller adds no result.
+    pub(crate) fn blocks_mut(&mut self) -> &mut Vec<Block> {
+        &mut self.blocks
+    }
 }
 
 /// A model's reasoning. Only the issuer that its message's [`Reply`](super::Reply) names can read

@@ -32,7 +32,7 @@ use alloc::vec::Vec;
 pub use block::{Block, Content, Reasoning, ToolCall, ToolResult};
 pub use error::Error;
 pub use media::{Media, Source};
-pub(crate) use opaque::is_sealed;
+pub(crate) use opaque::{is_sealed, without_payloads};
 pub use payload::{Json, Text};
 pub use reply::{Reply, Stop, Usage};
 pub use size::Sizer;

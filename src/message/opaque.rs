@@ -42,6 +42,10 @@ pub(super) fn split(block: &Json) -> Parts {
     parts
 }
 
+pub(crate) fn without_payloads(block: &Json) -> String {
+    split(block).text
+}
+
 /// Whether it holds a payload that is no picture, such as encrypted reasoning.
 pub(crate) fn is_sealed(block: &Json) -> bool {
     let Parts { text, images, .. } = split(block);

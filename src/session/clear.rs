@@ -33,7 +33,6 @@ impl Session {
         if !matches!(self.tree[place].kind(), Kind::Clear(_)) {
             return Err(Cause::NotAClear(clear).into());
         }
-        self.move_leaf(self.tree.node(place).parent.map(|left| self.newest_end(left, place)));
-        Ok(())
+        self.go_to(self.tree.node(place).parent.map(|left| self.newest_end(left, place)))
     }
 }

@@ -7,7 +7,7 @@ use alloc::{format, vec};
 use super::tree::Place;
 use super::{About, Entry, Kind, Session};
 use crate::budget::Unit;
-use crate::cap::one_line;
+use crate::cap::{clean, one_line};
 use crate::message::{Message, Role};
 
 const PREVIEW_CHARS: usize = 60;
@@ -161,6 +161,8 @@ fn gist(message: &Message) -> String {
 }
 
 fn preview(text: &str) -> String {
+    // Enough to hold the colour codes among those characters.
+    let text = clean(Unit::Chars.prefix(text.trim(), 16 * PREVIEW_CHARS).as_bytes());
     let start = Unit::Chars.prefix(text.trim(), PREVIEW_CHARS);
     let words = one_line(start).split_whitespace().collect::<Vec<_>>().join(" ");
     if start.len() < text.trim().len() { words + "…" } else { words }

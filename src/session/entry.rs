@@ -40,6 +40,14 @@ impl Entry {
         self.kind().message()
     }
 
+    /// Its message, or the one that it puts in another entry's place.
+    pub(crate) fn held_message(&self) -> Option<&Message> {
+        match self.kind() {
+            Kind::Edit(_, message) => message.as_deref(),
+            kind => kind.message(),
+        }
+    }
+
     /// When it was added, if the host [told the time](super::Session::set_time).
     pub fn time(&self) -> Option<Time> {
         self.body.unix_millis.map(Time::from_unix_millis)

@@ -45,7 +45,7 @@ pub(super) enum Cause {
     Closed(EntryId),
     #[error("thread {0} is still open inside it")]
     StillOpen(EntryId),
-    #[error("the destination is in another thread; close this one with a note instead")]
+    #[error("the destination is in another thread")]
     OtherThread,
     #[error("a cut at entry {0} would part a tool result from its call")]
     IllegalCut(EntryId),

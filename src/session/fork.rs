@@ -20,9 +20,9 @@ impl Session {
     /// As [`fork`](Self::fork), with every text put through `redact`: messages, the strings within
     /// arguments and other JSON, text documents, summaries, labels and the name.
     ///
-    /// What cannot be read could hide the secret, so it is dropped: from the first change on, the
-    /// signatures of reasoning and providers' native fields; throughout, fields of the log that this
-    /// release does not know, and the fingerprints in ids. Pictures and PDFs stay as they are.
+    /// What cannot be read could hide the secret, so it is dropped: from the first change on, all
+    /// signatures and encrypted blocks; throughout, what the log has that this release does not know,
+    /// and the fingerprints in ids, which keep their numbers. Pictures and PDFs stay as they are.
     ///
     /// ```
     /// use hayloft::{Message, Session};

@@ -65,7 +65,7 @@ impl Session {
     }
 
     /// Where the conversation that `asker` was part of has got to.
-    fn end_of_branch(&self, asker: Place) -> Place {
+    pub(super) fn end_of_branch(&self, asker: Place) -> Place {
         let tree = &self.tree;
         let tip = self.tip_of(tree.thread(Some(asker))).filter(|&tip| {
             let mut since = tree.rewrites(Some(tip)).take_while(|&at| at > asker);

@@ -8,10 +8,9 @@ use alloc::{format, vec};
 use core::ops::Range;
 
 use super::error::{Cause, Error};
-use super::selection::Shown;
-use super::{EntryId, Kind, Placeholder, Session};
+use super::{Entry, EntryId, Kind, Placeholder, Session};
 use crate::jsonl::{self, Value, quote};
-use crate::message::{Content, Message, Role, Text, ToolResult};
+use crate::message::{Content, Message, Role, ToolResult};
 
 /// A result or an argument of up to this many bytes is not worth hiding.
 const SHORT: usize = 200;
@@ -47,8 +46,8 @@ impl Session {
     /// Hides the tool results and the long call arguments of `entries`, on this branch from here on.
     /// Gives the mask's own entry, unless there was nothing to hide.
     ///
-    /// Pinned entries and results of up to 200 bytes are left alone. Arguments that were valid JSON
-    /// stay so, with their paths and short values.
+    /// Pinned entries, calls that still wait and results of up to 200 bytes are left alone. Arguments
+    /// that were valid JSON stay so, with their paths and short values.
     ///
     /// # Errors
     ///
@@ -84,16 +83,30 @@ impl Session {
         Ok(self.extend(Kind::Edit(entry, message.into().map(Box::new))))
     }
 
-    fn maskable(&self) -> Vec<Candidate<'_>> {
-        let mut messages = Vec::new();
-        self.selection(self.tips.leaf).for_each(|entry, shown, _| {
-            let original = match shown {
-                Shown::AsWritten(message) if !self.is_pinned(entry.id) => Some(message),
-                _ => None,
+    fn maskable<'s>(&'s self) -> Vec<Candidate<'s>> {
+        let (selection, context) = (self.selection(self.tips.leaf), self.context());
+        let mut spared = self.pinned_steps(&context);
+        // A host that resumes after a crash would run the placeholder.
+        spared.extend(
+            context
+                .open_calls()
+                .next()
+                .and(context.items.get(context.open.0).and_then(|item| item.0)),
+        );
+        let mut seen = BTreeSet::new();
+        let entries =
+            context.entries().filter_map(|(entry, shown)| Some((self.get(entry?)?, shown.role)));
+        let candidate = |(entry, role): (&'s Entry, Role)| {
+            let source = match selection.rewritten(entry.id) {
+                Some(it) => it
+                    .message
+                    .filter(|_| it.placeholders.is_empty())
+                    .map(|message| (it.holder, message)),
+                None => entry.message().map(|message| (entry.id, message)),
             };
-            messages.push((entry.id, shown.message().role, original));
-        });
-        messages
+            (entry.id, role, source.filter(|_| !spared.contains(&entry.id)))
+        };
+        entries.filter(|(entry, _)| seen.insert(entry.id)).map(candidate).collect()
     }
 
     fn hide(&mut self, placeholders: Vec<Placeholder>) -> Option<EntryId> {
@@ -101,12 +114,12 @@ impl Session {
     }
 }
 
-/// An entry of the context, with its message if that may be masked.
-type Candidate<'s> = (EntryId, Role, Option<&'s Message>);
+/// An entry of the context. If it may be masked, its message and the entry that holds that.
+type Candidate<'s> = (EntryId, Role, Option<(EntryId, &'s Message)>);
 
 /// Puts a placeholder's text in its block.
-pub(super) fn cover(message: &mut Message, block: usize, text: &Text) {
-    match message.blocks.get_mut(block).map(|block| &mut block.content) {
+pub(super) fn cover(message: &mut Message, Placeholder { block, text, .. }: &Placeholder) {
+    match message.blocks.get_mut(*block).map(|block| &mut block.content) {
         Some(Content::Call(call)) => call.arguments = text.clone(),
         Some(Content::Result(result)) => {
             *result = ToolResult::new(&result.call_id, text).error(result.is_error);
@@ -117,11 +130,12 @@ pub(super) fn cover(message: &mut Message, block: usize, text: &Text) {
 
 fn placeholders(messages: Vec<Candidate<'_>>) -> Vec<Placeholder> {
     let mut placeholders = Vec::new();
-    for (entry, _, message) in messages {
-        for (block, original) in message.iter().flat_map(|message| &message.blocks).enumerate() {
+    for (entry, _, source) in messages {
+        let Some((holder, message)) = source else { continue };
+        for (block, original) in message.blocks.iter().enumerate() {
             let text = match &original.content {
-                Content::Call(call) => for_arguments(entry, &call.arguments),
-                Content::Result(result) => for_result(entry, result),
+                Content::Call(call) => for_arguments(holder, &call.arguments),
+                Content::Result(result) => for_result(holder, result),
                 _ => None,
             };
             placeholders.extend(text.map(|text| Placeholder { entry, block, text: text.into() }));

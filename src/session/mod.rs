@@ -70,8 +70,7 @@ pub struct Session {
     tree: Tree,
     tips: Tips,
     marks: marks::Marks,
-    /// The thread that has the leaf, while [`on`](Self::on) has lent it to another.
-    home: Option<Opening>,
+    loan: threads::Loan,
     unanswered: late::Unanswered,
     unsaved: log::Unsaved,
     unix_millis: Option<i64>,
@@ -127,9 +126,9 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If `entry` is not in this session.
+    /// If `entry` is not in this session, or not in the thread that the leaf is [lent](Self::on) to.
     pub fn branch(&mut self, entry: impl Into<Option<EntryId>>) -> Result<(), Error> {
-        self.place_of(entry.into()).map(|leaf| self.move_leaf(leaf))
+        self.go_to(self.place_of(entry.into())?)
     }
 
     /// The entry that the next message follows.
@@ -255,7 +254,7 @@ impl Session {
 
     /// The thread that has the leaf, as the log knows it.
     fn home(&self) -> Opening {
-        self.home.unwrap_or(self.tree.thread(self.tips.leaf))
+        self.loan.0.unwrap_or(self.tree.thread(self.tips.leaf))
     }
 
     fn place(&self, id: EntryId) -> Result<Place, Error> {

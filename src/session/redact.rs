@@ -8,8 +8,8 @@ use core::mem;
 
 use super::marks::Mark;
 use super::{Body, EntryId, Kind, Note, Placeholder, Summary};
-use crate::jsonl::{self, quote};
-use crate::message::{Block, Content, Json, Media, Message, Source, Text, ToolResult};
+use crate::jsonl::{self, Object, Value, quote};
+use crate::message::{Block, Content, Json, Media, Message, Source, Text, is_sealed};
 
 /// How many times over a string may be JSON that was written into a JSON string.
 const MAX_NESTING: usize = 4;
@@ -85,7 +85,7 @@ impl<'r> Redactor<'r> {
             (reply.issuer, reply.model) = (self.text(&reply.issuer), self.text(&reply.model));
         }
         if self.has_changed.get() {
-            message.blocks.retain_mut(unseal);
+            unseal(&mut message.blocks);
         }
         message
     }
@@ -100,10 +100,8 @@ impl<'r> Redactor<'r> {
                 call.arguments = self.arguments(&call.arguments);
             }
             Content::Result(result) => {
-                let mut blocks = result.blocks().to_vec();
-                blocks.iter_mut().for_each(|block| self.block(block));
-                *result = ToolResult::from_blocks(self.text(&result.call_id), blocks)
-                    .error(result.is_error);
+                result.call_id = self.text(&result.call_id);
+                result.blocks_mut().iter_mut().for_each(|block| self.block(block));
             }
             Content::Reasoning(reasoning) => reasoning.text = self.text(&reasoning.text),
             Content::Unknown(json) => *json = self.json(json),
@@ -132,19 +130,38 @@ impl<'r> Redactor<'r> {
         shared_if_same(text, self.string(text, 0))
     }
 
+    /// JSON stays JSON.
     fn arguments(&self, text: &Text) -> Text {
-        shared_if_same(text, self.within_json(text, 0).unwrap_or_else(|| self.string(text, 0)))
+        let Some(parts) = self.within_json(text, 0) else { return self.text(text) };
+        // A pattern may span a key and its value.
+        let whole = Some(self.whole(&parts)).filter(|whole| jsonl::parse(whole, |_| ()).is_some());
+        shared_if_same(text, whole.unwrap_or(parts))
     }
 
     fn json(&self, json: &Json) -> Json {
         Json::checked(self.arguments(&json.as_str().into()))
     }
 
-    /// A text that is JSON can spell the secret with escapes.
+    /// JSON, whole or not, can spell the secret with escapes. No JSON string spans lines.
     fn string(&self, text: &str, nesting: usize) -> String {
-        let has_escapes = nesting < MAX_NESTING && text.contains('\\');
-        let decoded = has_escapes.then(|| self.within_json(text, nesting + 1)).flatten();
-        let redacted = (self.redact)(decoded.as_deref().unwrap_or(text));
+        if nesting == MAX_NESTING || !text.contains('\\') {
+            return self.whole(text);
+        }
+        let line = |line: &str| {
+            self.within_json(line, nesting + 1).unwrap_or_else(|| {
+                let decoded = jsonl::unescaped(line);
+                let redacted = self.string(&decoded, nesting + 1);
+                if redacted == decoded { line.into() } else { redacted }
+            })
+        };
+        let text = self.whole(text);
+        text.split_inclusive('\n')
+            .map(|it| if it.contains('\\') { line(it) } else { it.into() })
+            .collect()
+    }
+
+    fn whole(&self, text: &str) -> String {
+        let redacted = (self.redact)(text);
         self.has_changed.set(self.has_changed.get() || redacted != text);
         redacted
     }
@@ -173,13 +190,36 @@ fn shared_if_same(old: &Text, new: String) -> Text {
     if **old == new { old.clone() } else { new.into() }
 }
 
-/// Drops what the provider signed or encrypted, and says whether anything is left of the block.
-fn unseal(block: &mut Block) -> bool {
-    block.native = None;
-    match &mut block.content {
-        Content::Reasoning(reasoning) => reasoning.signature = None,
-        Content::Unknown(json) => return !crate::message::is_sealed(json),
-        _ => {}
+/// Drops what the provider signed or encrypted.
+fn unseal(blocks: &mut Vec<Block>) {
+    let holds_sealed =
+        |block: &Block| matches!(&block.content, Content::Unknown(json) if is_sealed(json));
+    if blocks.iter().any(holds_sealed) {
+        // A server tool's call cannot stay without its result.
+        blocks.retain(|block| !matches!(block.content, Content::Unknown(_)));
+        blocks.extend(blocks.is_empty().then(|| "[encrypted content was removed]".into()));
     }
-    true
+    for block in blocks {
+        block.native = block.native.as_ref().and_then(unsigned);
+        match &mut block.content {
+            Content::Reasoning(reasoning) => reasoning.signature = None,
+            Content::Result(result) => unseal(result.blocks_mut()),
+            _ => {}
+        }
+    }
+}
+
+/// The native fields that are no signature and hold none.
+fn unsigned(native: &Json) -> Option<Json> {
+    let is_sealed = |(key, value): &(Value<'_>, Value<'_>)| {
+        let member = [key.raw(), value.raw()].concat().to_ascii_lowercase();
+        member.contains("signature") || member.contains("encrypted")
+    };
+    let mut kept = String::new();
+    jsonl::parse(native.as_str(), |fields| {
+        Object::write(&mut kept, |out| {
+            fields.members().filter(|it| !is_sealed(it)).for_each(|it| out.copy(it))
+        });
+    });
+    (kept != "{}").then(|| Json::checked(kept.into()))
 }

@@ -37,67 +37,69 @@ pub(super) struct Selection<'s> {
     pub(super) summary: Option<Place>,
     pub(super) first: u32,
     last: Option<Place>,
-    /// The masks and edits that may apply, last first.
-    rewrites: Vec<&'s Kind>,
+    rewritten: BTreeMap<Place, Rewritten<'s>>,
+}
+
+/// What masks and edits made of an entry.
+pub(super) struct Rewritten<'s> {
+    /// The entry itself, or its last edit.
+    pub(super) holder: EntryId,
+    /// As it is there. An edit may have taken it out.
+    pub(super) message: Option<&'s Message>,
+    pub(super) placeholders: Vec<&'s Placeholder>,
 }
 
 impl Session {
     pub(super) fn selection(&self, last: Option<Place>) -> Selection<'_> {
         let tree = &self.tree;
-        let cut = tree.rewrites(last).find_map(|at| {
-            let own = tree[at].id;
-            match tree[at].kind() {
-                Kind::Compaction(summary) => {
-                    let first = summary.keep_from.map_or(own, |first| first.min(own));
-                    Some((Some(at), first.number(), &summary.carried[..]))
-                }
-                Kind::Clear(carried) => Some((None, own.number(), &carried[..])),
-                Kind::Agent => Some((None, own.number(), &[][..])),
-                _ => None,
+        let is_cut = |&at: &Place| !matches!(tree[at].kind(), Kind::Mask(_) | Kind::Edit(..));
+        let cut = tree.rewrites(last).find(is_cut);
+        let mut first = cut.map_or(0, |at| tree[at].id.number());
+        let (summary, carried) = match cut.map(|at| tree[at].kind()) {
+            Some(Kind::Compaction(summary)) => {
+                first = summary.keep_from.map_or(first, |kept| kept.number().min(first));
+                (cut, &summary.carried[..])
             }
-        });
-        let (summary, first, carried) = cut.unwrap_or_default();
+            Some(Kind::Clear(carried)) => (None, &carried[..]),
+            _ => (None, &[][..]),
+        };
         // A log may name anything here.
         let carried =
             carried.iter().filter(|id| id.number() < first).filter_map(|&id| tree.place(id));
         let mut carried: Vec<_> = carried.filter(|&at| tree.is_on_path(at, last)).collect();
         carried.sort();
         carried.dedup();
-        let oldest = carried.first().map_or(first, |&at| tree[at].id.number());
-        let rewrites = tree.rewrites(last).take_while(|&at| tree[at].id.number() > oldest);
-        let rewrites = rewrites.map(|at| tree[at].kind()).collect();
-        Selection { tree, carried, summary, first, last, rewrites }
+        let mut selection =
+            Selection { tree, carried, summary, first, last, rewritten: BTreeMap::new() };
+        selection.find_rewritten(cut);
+        selection
     }
 }
 
 impl<'s> Selection<'s> {
     /// Whether the entry's message is shown as it was written, if it is selected at all.
     pub(super) fn shows(&self, place: Place) -> Option<bool> {
-        let entry = &self.tree[place];
-        let is_selected = own_message(entry).is_some() && self.holds(place);
-        let rewrites_it = |kind: &&Kind| match kind {
-            Kind::Mask(placeholders) => placeholders.iter().any(|hidden| hidden.entry == entry.id),
-            Kind::Edit(target, _) => *target == entry.id,
-            _ => false,
-        };
-        is_selected.then(|| !self.rewrites.iter().any(rewrites_it))
+        let is_selected = own_message(&self.tree[place]).is_some() && self.holds(place);
+        is_selected.then(|| !self.rewritten.contains_key(&place))
+    }
+
+    pub(super) fn rewritten(&self, entry: EntryId) -> Option<&Rewritten<'s>> {
+        self.rewritten.get(&self.tree.place(entry)?)
     }
 
     /// Gives `each` the messages in order, and whether their step is known to need no repair.
     pub(super) fn for_each<F: FnMut(&'s Entry, Shown<'s>, bool)>(self, mut each: F) {
         let (tree, path) = (self.tree, self.path());
-        let mut changes = self.changes().into_iter().peekable();
+        let mut changes = self.rewritten.iter().peekable();
         let mut show = |step: &[Place], is_tidy: bool, each: &mut F| {
             let is_tidy =
-                is_tidy && changes.peek().is_none_or(|(next, _)| Some(next) > step.last());
+                is_tidy && changes.peek().is_none_or(|&(next, _)| Some(next) > step.last());
             for &place in step {
-                match (changes.next_if(|&(at, _)| at == place), own_message(&tree[place])) {
-                    (Some((_, Some(changed))), _) => {
-                        each(&tree[place], Shown::Changed(changed), false)
-                    }
-                    (None, Some(message)) => each(&tree[place], Shown::AsWritten(message), is_tidy),
-                    _ => {}
-                }
+                let shown = match changes.next_if(|&(&at, _)| at == place) {
+                    Some((_, rewritten)) => rewritten.shown(),
+                    None => own_message(&tree[place]).map(Shown::AsWritten),
+                };
+                shown.into_iter().for_each(|shown| each(&tree[place], shown, is_tidy));
             }
         };
         show(&self.carried, false, &mut each);
@@ -124,28 +126,50 @@ impl<'s> Selection<'s> {
         self.tree.is_on_path(place, self.last)
     }
 
-    /// The messages that are masked or edited. `None` is one that was taken out.
-    fn changes(&self) -> BTreeMap<Place, Option<Box<Message>>> {
-        let mut changes = BTreeMap::new();
-        let target = |id: EntryId| self.tree.place(id).filter(|&at| self.holds(at));
-        for kind in self.rewrites.iter().rev() {
-            match kind {
-                Kind::Edit(id, message) => {
-                    changes.extend(target(*id).map(|at| (at, message.clone())))
+    fn find_rewritten(&mut self, cut: Option<Place>) {
+        let (tree, last) = (self.tree, self.last);
+        let is_after = |number: u32| move |&at: &Place| tree[at].id.number() > number;
+        let oldest = self.carried.first().map_or(self.first, |&at| tree[at].id.number());
+        let masks = tree.rewrites(last).take_while(is_after(self.first));
+        let mut rewrites: Vec<_> =
+            masks.chain(tree.edits(last).take_while(is_after(oldest))).collect();
+        rewrites.sort();
+        for at in rewrites {
+            match tree[at].kind() {
+                Kind::Edit(entry, message) => {
+                    let (holder, message) = (tree[at].id, message.as_deref());
+                    let edited = Rewritten { holder, message, placeholders: Vec::new() };
+                    self.rewritten.extend(self.target(*entry).map(|target| (target, edited)));
                 }
                 Kind::Mask(placeholders) => {
-                    for Placeholder { entry, block, text } in placeholders {
-                        let Some(at) = target(*entry) else { continue };
-                        let original = || own_message(&self.tree[at]).cloned().map(Box::new);
-                        if let Some(message) = changes.entry(at).or_insert_with(original) {
-                            mask::cover(message, *block, text);
-                        }
-                    }
+                    placeholders.iter().for_each(|hidden| self.note_mask(hidden, Some(at) < cut));
                 }
                 _ => {}
             }
         }
-        changes
+    }
+
+    /// What a compaction carries, it carries whole.
+    fn note_mask(&mut self, hidden: &'s Placeholder, is_before_cut: bool) {
+        if let Some(at) = self.target(hidden.entry)
+            && !(is_before_cut && hidden.entry.number() < self.first)
+        {
+            let (holder, message) = (hidden.entry, own_message(&self.tree[at]));
+            let whole = Rewritten { holder, message, placeholders: Vec::new() };
+            self.rewritten.entry(at).or_insert(whole).placeholders.push(hidden);
+        }
+    }
+
+    fn target(&self, entry: EntryId) -> Option<Place> {
+        self.tree.place(entry).filter(|&at| self.holds(at))
+    }
+}
+
+impl<'s> Rewritten<'s> {
+    fn shown(&self) -> Option<Shown<'s>> {
+        let mut message = self.message?.clone();
+        self.placeholders.iter().for_each(|hidden| mask::cover(&mut message, hidden));
+        Some(message.into())
     }
 }
 

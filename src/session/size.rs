@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::tree::Place;
-use super::{EntryId, Error, Session};
-use crate::message::{Message, Sizer, Stop};
+use super::{EntryId, Error, Kind, Session};
+use crate::message::{Sizer, Stop};
 
 /// The size at one entry, once it has been worked out. It depends on the path alone.
 #[derive(Default)]
@@ -31,8 +31,8 @@ impl Clone for Memo {
 impl Session {
     /// The size of the context: the last valid usage, plus an estimate of what came after.
     ///
-    /// Usage is valid if its reply was not broken off, and no compaction, mask, edit, clear or change
-    /// of model has followed. With none, all is estimated, and that leaves out the tools and any
+    /// Usage is valid if its reply was not broken off, and no compaction, clear or change of model
+    /// has followed. What a mask or an edit saves is taken off it. With none, all is estimated, and that leaves out the tools and any
     /// system prompt that the host keeps outside the session.
     ///
     /// No message is estimated twice between two such changes, so asking after each append is cheap.
@@ -97,19 +97,34 @@ impl Session {
         let node = self.tree.node(place);
         let is_new_start =
             node.parent.is_none() || [node.rewrite, node.model_change].contains(&Some(place));
-        let estimate = || {
-            let context = self.context_of(Some(place));
-            // A stand-in may yet give way to its result, which is counted then.
-            let written = context.entries().filter_map(|(entry, message)| entry.and(Some(message)));
-            self.sizer(Some(place)).request(written, [])
-        };
-        self.tree[place].message().and_then(reported).or_else(|| is_new_start.then(estimate))
+        let estimate = || self.estimate(place).saturating_add(self.overhead(place).unwrap_or(0));
+        self.reported(place).or_else(|| is_new_start.then(estimate))
     }
-}
 
-fn reported(message: &Message) -> Option<usize> {
-    let reply = message.reply.as_ref()?;
-    let usage = reply.usage.filter(|usage| usage.prompt() > 0)?;
-    let tokens = usage.prompt().saturating_add(usage.output).try_into().unwrap_or(usize::MAX);
-    matches!(reply.stop, Stop::Complete | Stop::Length).then_some(tokens)
+    fn estimate(&self, last: Place) -> usize {
+        let context = self.context_of(Some(last));
+        // A stand-in may yet give way to its result, which is counted then.
+        let written = context.entries().filter_map(|(entry, message)| entry.and(Some(message)));
+        self.sizer(Some(last)).request(written, [])
+    }
+
+    /// What the last usage had beyond its messages, such as the tools, if only masks and edits have
+    /// made it out of date.
+    fn overhead(&self, last: Place) -> Option<usize> {
+        let tree = &self.tree;
+        let is_break = |&at: &Place| match tree[at].kind() {
+            Kind::Mask(_) | Kind::Edit(..) => false,
+            kind => kind.rewrites() || tree.node(at).model_change == Some(at),
+        };
+        let source =
+            tree.ancestry(Some(last)).find(|at| self.reported(*at).is_some() || is_break(at))?;
+        Some(self.reported(source)?.saturating_sub(self.estimate(source)))
+    }
+
+    fn reported(&self, place: Place) -> Option<usize> {
+        let reply = self.tree[place].message()?.reply.as_ref()?;
+        let usage = reply.usage.filter(|usage| usage.prompt() > 0)?;
+        let tokens = usage.prompt().saturating_add(usage.output).try_into().unwrap_or(usize::MAX);
+        matches!(reply.stop, Stop::Complete | Stop::Length).then_some(tokens)
+    }
 }

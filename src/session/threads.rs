@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Cause, Error};
 use super::tips::Opening;
+use super::tree::Place;
 use super::{About, EntryId, Kind, Note, Session};
 use crate::message::{Message, Text};
 
@@ -54,6 +55,17 @@ pub struct On<'s> {
     outer_home: Option<Opening>,
 }
 
+/// The thread that has the leaf, while [`Session::on`] has lent it to another.
+#[derive(Default)]
+pub(super) struct Loan(pub(super) Option<Opening>);
+
+impl Clone for Loan {
+    /// Nothing would end a clone's loan, so its leaf stays where it is.
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
 impl Session {
     /// Opens a side session that sees the context so far. The leaf stays where it is.
     pub fn open_side(&mut self) -> Thread {
@@ -85,8 +97,8 @@ impl Session {
         self.open(thread).map(|opening| self.move_leaf(self.tip_of(opening)))
     }
 
-    /// Ends `thread`, and adds `note` to the one that it was opened from, unless it is blank. If the
-    /// leaf was in it, the leaf returns there too. [Branching](Self::branch) into it opens it again.
+    /// Ends `thread`, and adds `note` to the branch that it was opened from, unless it is blank. If
+    /// the leaf was in it, the leaf returns to the outer thread. [Branching](Self::branch) into it opens it again.
     ///
     /// A sub-agent that a tool call started should answer that call: close it with `""`, and
     /// [append](Self::append) its report as the result.
@@ -98,7 +110,7 @@ impl Session {
         let opening = self.open(thread)?.ok_or(Cause::ClosingMain)?;
         let is_inside =
             |&other: &Opening| other > Some(opening) && self.outer(other) == Some(opening);
-        let mut inner = self.tips.threads(&self.tree).filter(is_inside);
+        let mut inner = self.tips.threads_from(&self.tree, Some(opening)).filter(is_inside);
         if let Some(inner) = inner.find(|&inner| !self.is_closed(inner)).flatten() {
             return Err(Cause::StillOpen(self.tree[inner].id).into());
         }
@@ -108,13 +120,14 @@ impl Session {
         if !note.trim().is_empty() {
             let is_agent = *self.tree[opening].kind() == Kind::Agent;
             let about = if is_agent { About::Agent } else { About::Side };
-            self.attach(self.tip_of(outer), Note::kind(note, about, self.id_of(tip)));
+            let asked = self.tree.node(opening).parent.map(|at| self.end_of_branch(at));
+            self.attach(asked.or(self.tip_of(outer)), Note::kind(note, about, self.id_of(tip)));
         }
         if self.tree.thread(self.tips.leaf) == Some(opening) {
             self.move_leaf(self.tip_of(outer));
         }
-        if self.home == Some(Some(opening)) {
-            self.home = Some(outer);
+        if self.loan.0 == Some(Some(opening)) {
+            self.loan.0 = Some(outer);
             self.unsaved.tips.insert(outer);
         }
         self.attach(tip, Kind::Close);
@@ -139,9 +152,18 @@ impl Session {
         self.id_of(self.tip_of(self.opening(thread).ok()?))
     }
 
+    /// Refuses to take a lent leaf out of its thread, which would move another thread's tip.
+    pub(super) fn go_to(&mut self, leaf: Option<Place>) -> Result<(), Error> {
+        if self.loan.0.is_some() && self.tree.thread(leaf) != self.tree.thread(self.tips.leaf) {
+            return Err(Cause::OtherThread.into());
+        }
+        self.move_leaf(leaf);
+        Ok(())
+    }
+
     pub(super) fn lend(&mut self, thread: Opening) -> On<'_> {
         let back_to = self.tree.thread(self.tips.leaf);
-        let outer_home = self.home.replace(self.home());
+        let outer_home = self.loan.0.replace(self.home());
         self.tips.move_leaf(&self.tree, self.tip_of(thread));
         On { session: self, back_to, outer_home }
     }
@@ -190,9 +212,9 @@ impl Drop for On<'_> {
     fn drop(&mut self) {
         let session = &mut *self.session;
         // If another session was put in its place, there is no leaf to give back.
-        let Some(home) = session.home else { return };
+        let Some(home) = session.loan.0 else { return };
         let thread = if self.outer_home.is_some() { self.back_to } else { home };
         session.tips.move_leaf(&session.tree, session.tip_of(thread));
-        session.home = self.outer_home.and(Some(home));
+        session.loan.0 = self.outer_home.and(Some(home));
     }
 }

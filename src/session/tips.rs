@@ -24,7 +24,16 @@ impl Tips {
 
     /// Every thread, in no order that means anything.
     pub(super) fn threads(&self, tree: &Tree) -> impl Iterator<Item = Opening> {
-        self.others.keys().copied().chain([tree.thread(self.leaf)])
+        self.threads_from(tree, None)
+    }
+
+    /// Those that were opened no earlier than `first`, and the leaf's.
+    pub(super) fn threads_from(
+        &self,
+        tree: &Tree,
+        first: Opening,
+    ) -> impl Iterator<Item = Opening> {
+        self.others.range(first..).map(|(&thread, _)| thread).chain([tree.thread(self.leaf)])
     }
 
     /// Makes `tip` the end of its thread.

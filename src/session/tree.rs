@@ -45,6 +45,7 @@ pub(super) struct Node {
     pub(super) thread: Option<Place>,
     pub(super) rewrite: Option<Place>,
     pub(super) model_change: Option<Place>,
+    edit: Option<Place>,
     setting: Option<Place>,
 }
 
@@ -82,6 +83,7 @@ impl Tree {
             thread: nearest(kind.opens_thread(), |node| node.thread),
             rewrite: nearest(kind.rewrites(), |node| node.rewrite),
             model_change: nearest(changes_model, |node| node.model_change),
+            edit: nearest(matches!(kind, Kind::Edit(..)), |node| node.edit),
             setting: nearest(matches!(kind, Kind::Setting(_)), |node| node.setting),
         };
         let siblings = parent.map_or(&mut self.roots, |at| &mut self.nodes[at.index()].children);
@@ -135,6 +137,10 @@ impl Tree {
     /// The entries on the path that rewrite the context, last first.
     pub(super) fn rewrites(&self, last: Option<Place>) -> impl Iterator<Item = Place> {
         self.chain(last, |node| node.rewrite)
+    }
+
+    pub(super) fn edits(&self, last: Option<Place>) -> impl Iterator<Item = Place> {
+        self.chain(last, |node| node.edit)
     }
 
     /// Whether `place` is on the path that ends at `last`.

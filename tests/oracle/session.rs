@@ -10,8 +10,8 @@ use hayloft::{Budget, Message, Session, Time};
 /// An operation and two arguments, each taken modulo what there is.
 pub type Step = (u8, u8, u8);
 
-/// The entries that reach the model, and the word that each shows. A masked one shows none.
-type Visible = BTreeMap<EntryId, Option<usize>>;
+/// The entries that reach the model, and the word that each has, and whether that is masked.
+type Visible = BTreeMap<EntryId, (usize, bool)>;
 
 #[derive(Default)]
 struct Model {
@@ -81,7 +81,7 @@ impl Model {
 
     fn add_message(&mut self, id: EntryId, parent: Option<EntryId>) {
         let word = self.word;
-        self.add(id, parent).insert(id, Some(word));
+        self.add(id, parent).insert(id, (word, false));
     }
 
     fn open(&mut self, thread: Thread, visible: Visible) {
@@ -119,7 +119,10 @@ impl Model {
             5 => {
                 let (left, prompt) = (self.leaf(), system_prompt(&session.context()));
                 let clear = session.clear();
-                self.add(clear, left).retain(|entry, _| prompt.contains(entry));
+                self.add(clear, left).retain(|entry, (_, is_masked)| {
+                    *is_masked = false;
+                    prompt.contains(entry)
+                });
                 if a.is_multiple_of(2) {
                     session.resume(clear).unwrap();
                     self.move_leaf(left);
@@ -143,7 +146,12 @@ impl Model {
         let outer = self.thread_of[&session.get(opening.unwrap()).unwrap().parent()];
         let mut added = session.entries().skip(before.entries().len()).map(Entry::id);
         if !note.trim().is_empty() {
-            self.add_message(added.next().unwrap(), self.tips[&outer]);
+            let (note, asked) =
+                (added.next().unwrap(), session.get(opening.unwrap()).unwrap().parent());
+            assert!(
+                asked.is_none() || session.ancestry(note).any(|entry| Some(entry.id()) == asked)
+            );
+            self.add_message(note, session.get(note).unwrap().parent());
         }
         self.add(added.next().unwrap(), self.tips[&opening]);
         self.current = if self.current == opening { outer } else { self.current };
@@ -169,7 +177,7 @@ impl Model {
             (5, Some(entry)) => {
                 let (word, message) =
                     (self.word, b.is_multiple_of(2).then(|| self.message(a % 12, b)));
-                let shown = message.as_ref().map(|_| Some(word));
+                let shown = message.as_ref().map(|_| (word, false));
                 let edit = session.edit(entry, message).map(|edit| self.add(edit, leaf));
                 edit.map(|seen| {
                     if let Some(it) = shown { seen.insert(entry, it) } else { seen.remove(&entry) }
@@ -239,7 +247,10 @@ impl Model {
         };
         let visible = self.add(mask, leaf);
         for entry in hidden.iter().map(|placeholder| placeholder.entry) {
-            assert!(!pins.contains(&entry) && visible.insert(entry, None).unwrap().is_some());
+            assert!(
+                !pins.contains(&entry)
+                    && !std::mem::replace(&mut visible.get_mut(&entry).unwrap().1, true)
+            );
         }
         true
     }
@@ -262,8 +273,7 @@ impl Model {
                 .iter()
                 .all(|entry| before.contains_key(entry) && !self.pins.contains(entry))
         );
-        let mut expected: Vec<_> =
-            plan.summarised().iter().filter_map(|entry| before[entry]).collect();
+        let mut expected: Vec<_> = plan.summarised().iter().map(|entry| before[entry].0).collect();
         expected.sort();
         let seen = words(plan.prompt());
         assert!(
@@ -274,10 +284,10 @@ impl Model {
         let repairs = session.context().repairs().to_vec();
         let Ok(id) = session.apply(&plan, format!("«{}»", self.word)) else { return false };
         self.add_message(id, leaf);
-        self.visible
-            .get_mut(&Some(id))
-            .unwrap()
-            .retain(|entry, _| !plan.summarised().contains(entry));
+        self.visible.get_mut(&Some(id)).unwrap().retain(|entry, (_, is_masked)| {
+            *is_masked &= plan.keep_from().is_some_and(|first| *entry >= first);
+            !plan.summarised().contains(entry)
+        });
         assert!(session.apply(&plan, "again").unwrap_err().is_stale());
         let is_kept = |repair: &&hayloft::session::Repair| match repair {
             hayloft::session::Repair::StrayResult(entry, _)
@@ -299,17 +309,22 @@ impl Model {
         else {
             return false;
         };
+        let before = session.clone();
+        let id = session.apply(&plan, self.text()).unwrap();
+        let (asked, to) = (to, session.get(id).unwrap().parent());
+        let mut passed = before.ancestry(to).take_while(|entry| Some(entry.id()) != asked);
+        assert!(passed.all(|entry| entry.message().unwrap().results().next().is_some()));
         let shared: BTreeSet<_> = session.ancestry(to).map(Entry::id).collect();
         let left = self.visible[&self.leaf()].keys().filter(|entry| !shared.contains(entry));
         assert!(input(b).fits(plan.prompt()) && left.eq(plan.summarised()));
-        let id = session.apply(&plan, self.text()).unwrap();
         self.move_leaf(to);
         self.add_message(id, to);
         true
     }
 
     fn compare(&self, leaf: Option<EntryId>, context: &Context<'_>) {
-        let mut expected: Vec<_> = self.visible[&leaf].values().copied().flatten().collect();
+        let mut expected: Vec<_> =
+            self.visible[&leaf].values().filter(|it| !it.1).map(|it| it.0).collect();
         expected.sort();
         assert_eq!(words(&context.messages().map(Message::text).collect::<String>()), expected);
         assert_paired(context);

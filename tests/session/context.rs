@@ -167,3 +167,13 @@ fn a_reply_with_very_many_calls_is_paired_in_good_time() {
     let session = session_of([calls(&ids.iter().map(|id| &**id).collect::<Vec<_>>()), results]);
     assert_eq!(session.context().repairs(), []);
 }
+
+#[test]
+fn a_mask_takes_off_only_what_it_saves() {
+    let output = result("x", &long("output"));
+    let mut session = session_of([call("x"), output.clone(), reply(30_000, Stop::Complete)]);
+    session.mask_older_than(1).unwrap();
+    let (sizer, context) = (Sizer::for_model("gpt-5.5"), session.context());
+    let saved = sizer.message(&output) - sizer.message(context.messages().nth(1).unwrap());
+    assert_eq!(session.tokens(), 60_007 - saved);
+}

@@ -97,6 +97,25 @@ fn version_1_opens_whole() {
     };
     assert_eq!((paths(&session), session.draw()), (paths(&expected), expected.draw()));
     assert_eq!(outline(&session), "S(exact.) U(\"中\"\0) U(gist) U(the) U(report)");
+    // Other words would miss the cache of every stored session, and spoil its signed reasoning.
+    let said = |entry: &str| {
+        session
+            .context_at(session.find(entry).unwrap().id())
+            .unwrap()
+            .messages()
+            .last()
+            .unwrap()
+            .text()
+    };
+    assert_eq!(said("5"), "[no result: the call was interrupted, or has not finished]");
+    assert_eq!(
+        texts(&session)[2],
+        "This summary stands for the earlier part of the conversation.\n<summary>\ngist\n</summary>"
+    );
+    assert_eq!(said("14"), "A sub-agent ended with this report.\n<summary>\nreport\n</summary>");
+    assert!(
+        said("18").starts_with("The conversation went another way from here, and came back.\n<")
+    );
     assert_eq!((session.name(), session.threads().count()), (Some("parser"), 1));
     assert_eq!(
         session.entries().next().unwrap().time().unwrap().to_string(),
@@ -309,4 +328,22 @@ fn a_text_with_no_escapes_shares_the_file() {
         panic!()
     };
     assert!(file.as_ptr_range().contains(&text.as_ptr()));
+}
+
+#[test]
+fn a_value_that_a_later_release_added_costs_no_message() {
+    let file = Session::new().to_log()
+        + r#"{"kind":"message","id":"1","role":"assistant","blocks":[],"reply":{"issuer":"","model":"","stop":"pause"}}"#
+        + "\n"
+        + r#"{"kind":"note","id":"2","parent":"1","about":"timer","text":"ring"}"#
+        + "\n";
+    let (session, damage) = load(&file);
+    assert_eq!((outline(&session), session.to_log(), damage), ("A() U(ring)".into(), file, vec![]));
+}
+
+#[test]
+fn a_torn_root_is_not_joined_to_the_conversation_before_it() {
+    let file = log_of(&[("1", ""), ("2", ""), ("3", "2")]);
+    let second = file.lines().nth(2).unwrap();
+    assert_eq!(texts(&load(file.replace(second, &second[..40])).0), ["m3"]);
 }

@@ -8,6 +8,8 @@ use crate::*;
 #[track_caller]
 fn masks(arguments: &str, expected: &str) {
     let mut session = session_of([Message::assistant(ToolCall::new("x", "edit", arguments))]);
+    assert_eq!(session.mask_older_than(0), None, "it still waits");
+    session.append(result("x", "ok"));
     session.mask_older_than(0);
     let context = session.context();
     assert_eq!(context.messages().next().unwrap().calls().next().unwrap().arguments, expected);
@@ -114,4 +116,67 @@ fn a_redacted_fork_has_the_secret_nowhere() {
         fork.labels().map(|(entry, label)| (entry.number(), label)).collect::<Vec<_>>(),
         [(2, "***")]
     );
+}
+
+#[test]
+fn an_edited_result_is_masked_under_the_number_of_its_edit() {
+    let mut session = session_of([call("x")]);
+    let entry = session.append(result("x", "raw"));
+    session.edit(entry, result("x", &long("edited"))).unwrap();
+    session.mask([entry]).unwrap();
+    assert_eq!(texts(&reloaded(&session))[1], "[hayloft masked 481 chars, see #3]");
+    let recall = ToolCall::new("y", "recall", r##"{"handle":"#3"}"##);
+    let answer =
+        Message::from(hayloft::Stash::default().recall().session(&session).answer(&recall));
+    assert!(answer.text().contains(&long("edited")), "{}", answer.text());
+}
+
+#[test]
+fn the_result_of_a_pinned_call_is_not_masked() {
+    let mut session = session_of([call("x"), result("x", &long("output"))]);
+    session.pin(session.find("1").unwrap().id()).unwrap();
+    assert_eq!(session.mask_older_than(0), None);
+}
+
+#[test]
+fn a_secret_is_found_in_json_that_is_not_whole() {
+    const SECRET: &str = "BEGIN\nMIIE\nEND";
+    let json = r#"{"content":"BEGIN\nMIIE\nEND"}"#;
+    let twice = serde_json::to_string(json).unwrap();
+    for text in [
+        &json[..json.len() - 2],
+        &format!("{json}\nexit 0"),
+        &format!("{json}\n{json}"),
+        &twice[3..],
+    ] {
+        let mut session = session_of([Message::assistant(ToolCall::new("x", "write", text))]);
+        let last = session.append(result("x", text));
+        let fork = session.fork_redacted(last, |text| text.replace(SECRET, "***")).unwrap();
+        assert_eq!(fork.to_log().matches("MIIE").count(), 0, "{text}");
+    }
+}
+
+#[test]
+fn a_redaction_drops_only_what_is_sealed() {
+    let unknown = |json: &str| Block::unknown(json.parse().unwrap());
+    let sealed = unknown(r#"{"type":"web_search_tool_result","encrypted_content":"x"}"#);
+    let native = |json: &str| {
+        Block::from(ToolCall::new("x", "patch", "{}")).with_native(json.parse().unwrap())
+    };
+    let mut session = session_of([
+        Message::user("secret"),
+        Message::assistant(unknown(r#"{"type":"server_tool_use"}"#)).with(sealed.clone()),
+        Message::assistant(native(
+            r#"{"type":"custom_tool_call","extra":{"thought_signature":"x"}}"#,
+        )),
+    ]);
+    let last = session.append(ToolResult::new("x", "ok").with(sealed));
+    let fork = session.fork_redacted(last, |text| text.replace("secret", "***")).unwrap();
+    let expected = [
+        Message::user("***"),
+        Message::assistant("[encrypted content was removed]"),
+        Message::assistant(native(r#"{"type":"custom_tool_call"}"#)),
+        result("x", "ok"),
+    ];
+    assert!(fork.context().messages().eq(&expected));
 }

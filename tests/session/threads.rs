@@ -72,6 +72,7 @@ fn a_note_does_not_give_up_on_a_running_tool() {
     session.close(side, "noted").unwrap();
     session.append(result("x", ""));
     assert_eq!(outline(&session), "A(x) T(x) U(noted)");
+    assert!(texts(&session)[2].starts_with("A side conversation ended with this note.\n<summary>"));
 }
 
 #[test]
@@ -100,4 +101,28 @@ fn a_clear_keeps_the_system_prompt_and_the_settings() {
     session.resume(clear).unwrap();
     assert_eq!(outline(&session), "S(rules) U(old) S(hint)");
     assert_eq!(session.resume(new).unwrap_err().to_string(), "entry 6 did not clear the context");
+}
+
+#[test]
+fn a_report_goes_to_the_conversation_that_asked_for_it() {
+    let mut session = session_of([Message::user("first")]);
+    let agent = session.open_agent(Message::user("brief"));
+    let clear = session.clear();
+    session.append(Message::user("second"));
+    session.close(agent, "report").unwrap();
+    assert_eq!(outline(&session), "U(second)");
+    session.resume(clear).unwrap();
+    assert_eq!(outline(&session), "U(first) U(report)");
+}
+
+#[test]
+fn a_lent_leaf_cannot_move_another_threads_tip() {
+    let mut session = Session::new();
+    let [first, last] = ["a", "b"].map(|text| session.append(Message::user(text)));
+    let side = session.open_side();
+    let mut on = session.on(side).unwrap();
+    assert_eq!(on.branch(first).unwrap_err().to_string(), "the destination is in another thread");
+    on.clone().branch(first).unwrap();
+    drop(on);
+    assert_eq!(session.leaf(), Some(last));
 }

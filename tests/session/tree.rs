@@ -106,7 +106,7 @@ fn the_drawing_shows_landmarks_and_the_size_of_each_branch() {
     assert_eq!(
         session.draw(),
         "\
-#1 user: Fix the [2Jparser now now now now now now now now now now n… [start]
+#1 user: Fix the parser now now now now now now now now now now now n… [start]
 ├─ #2 assistant: shell()
 │  ┆ 1 entry
 │  #4 assistant: shell()

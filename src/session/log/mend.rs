@@ -13,7 +13,7 @@ use crate::session::{Entry, EntryId, Kind};
 pub(super) struct Strays {
     entries: Vec<Stray>,
     /// The parent and a kind for each entry whose line was torn after those.
-    torn: BTreeMap<EntryId, (EntryId, Kind)>,
+    torn: BTreeMap<EntryId, (Option<EntryId>, Kind)>,
 }
 
 struct Stray {
@@ -33,7 +33,7 @@ impl Strays {
         self.entries.is_empty()
     }
 
-    pub(super) fn note_torn(&mut self, torn: Option<(EntryId, EntryId, Kind)>) {
+    pub(super) fn note_torn(&mut self, torn: Option<(EntryId, Option<EntryId>, Kind)>) {
         self.torn.extend(torn.map(|(id, parent, kind)| (id, (parent, kind))));
     }
 
@@ -122,10 +122,10 @@ impl Strays {
                     format!("entry {id}, the parent of {child}, is missing"),
                 ));
                 // Its own id is no possible parent, so one is guessed.
-                let (above, kind) = self.torn.remove(&id).unwrap_or((id, Kind::Lost));
-                let entry = Entry { id, parent: Some(above), is_aside: true, body: kind.into() };
+                let (above, kind) = self.torn.remove(&id).unwrap_or((Some(id), Kind::Lost));
+                let entry = Entry { id, parent: above, is_aside: true, body: kind.into() };
                 lost.insert(id, Stray { line: *line, entry, likely_parent: *likely_parent });
-                (child, parent) = (id, Some(above));
+                (child, parent) = (id, above);
             }
         }
         self.entries.extend(lost.into_values());

@@ -20,6 +20,15 @@ pub(super) fn json(value: Value<'_>) -> Option<Json> {
     Json::new(value.text()?).ok()
 }
 
+/// A name that a later release added gives nothing, and the record is kept as it was read.
+pub(super) fn named<T: Copy>(names: &[(T, &str)], name: Value<'_>) -> Option<T> {
+    let known = names.iter().find(|known| name.is(known.1)).map(|known| known.0);
+    if known.is_none() {
+        name.set_unread();
+    }
+    known
+}
+
 pub(super) fn write(message: &Message, out: &mut Object<'_>) {
     out.string("role", message.role.name());
     out.objects("blocks", &message.blocks, write_block);
@@ -155,11 +164,10 @@ fn write_reply(reply: &Reply, out: &mut Object<'_>) {
 
 fn read_reply(reply: Value<'_>) -> Read<Reply> {
     let text = |key| -> Read<Text> { required(reply, key, Value::text) };
-    let stop = |name: Value<'_>| STOPS.iter().find(|stop| name.is(stop.1)).map(|stop| stop.0);
     Ok(Reply {
         issuer: text("issuer")?,
         model: text("model")?,
-        stop: optional(reply, "stop", stop)?.unwrap_or(Stop::Complete),
+        stop: reply.get("stop").and_then(|name| named(&STOPS, name)).unwrap_or(Stop::Complete),
         usage: optional(reply, "usage", |it| it.is_object().then_some(it))?
             .map(read_usage)
             .transpose()?,

@@ -59,7 +59,10 @@ impl Session {
         out
     }
 
-    /// The whole session as a log, for a new file. It has no damage, even if the old file had.
+    /// The whole session as a log, for a copy. It has no damage, even if the old file had.
+    ///
+    /// It does not count as saving. A new, forked or imported session starts its own file with
+    /// [`take_records`](Self::take_records).
     pub fn to_log(&self) -> String {
         let mut out = String::new();
         self.write_all(&mut out);

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::message::{self, json};
+use super::message::{self, json, named};
 use crate::jsonl::{self, Object, Read, Value, list, optional, required, write_line};
 use crate::message::Json;
 use crate::session::marks::Mark;
@@ -172,7 +172,7 @@ fn write_kind(kind: &Kind, out: &mut Object<'_>) {
 fn read_kind(kind: &str, record: Value<'_>) -> Read<Kind> {
     let text = |key| required(record, key, Value::text);
     let carried = || list(record, "carried", |entry| id(entry).ok_or("carried"));
-    let about = |name: Value<'_>| ABOUT.iter().find(|it| name.is(it.1)).map(|it| it.0);
+    let about = |name| named(&ABOUT, name).or(Some(About::Side));
     Ok(match kind {
         "message" => Kind::Message(message::read(record)?),
         "compaction" => {
@@ -221,21 +221,23 @@ fn write_ids(key: &str, ids: &[EntryId], out: &mut Object<'_>) {
 }
 
 /// What the start of a torn line says of its entry: its id, its parent, and a kind to stand for it.
-pub(super) fn read_torn(line: &[u8]) -> Option<(EntryId, EntryId, Kind)> {
-    let mut pieces = line.strip_prefix(START.as_bytes())?.split(|&byte| byte == b'"');
-    let [kind, _, b"id", _, own, _, b"parent", _, parent, _] =
-        core::array::from_fn(|_| pieces.next()).map(Option::unwrap_or_default)
+pub(super) fn read_torn(line: &[u8]) -> Option<(EntryId, Option<EntryId>, Kind)> {
+    let whole = line.strip_prefix(START.as_bytes())?.split_inclusive(|&byte| byte == b'"');
+    let mut pieces = whole.map_while(|piece| str::from_utf8(piece).ok()?.strip_suffix('"'));
+    let [kind, _, "id", _, own, _, key, _, value] = [(); 9].map(|()| pieces.next().unwrap_or(""))
     else {
         return None;
     };
+    let parent = match key {
+        "" => return None,
+        "parent" => Some(value.parse().ok()?),
+        _ => None,
+    };
     let kind = match kind {
-        b"side" => Kind::Side,
-        b"agent" => Kind::Agent,
-        b"clear" => Kind::Clear(Vec::new()),
+        "side" => Kind::Side,
+        "agent" => Kind::Agent,
+        "clear" => Kind::Clear(Vec::new()),
         _ => Kind::Lost,
     };
-    let id = |text| str::from_utf8(text).ok()?.parse().ok();
-    // A parent that is itself cut short ends the line.
-    line.split(|&byte| byte == b'"').nth(12)?;
-    Some((id(own)?, id(parent)?, kind))
+    Some((own.parse().ok()?, parent, kind))
 }

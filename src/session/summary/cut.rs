@@ -11,6 +11,8 @@ use crate::session::pairing::is_half_of_pair;
 use crate::session::{Context, EntryId, Session};
 
 const KEEP_TOKENS: usize = 20_000;
+/// What a summary may well take, so that summarising less may free nothing.
+const SUMMARY_TOKENS: usize = 2_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Keep {
@@ -35,7 +37,7 @@ pub(super) struct Steps<'c> {
     tail: usize,
     /// The step that waits for an answer.
     waiting: Option<usize>,
-    carried: BTreeSet<EntryId>,
+    pub(super) carried: BTreeSet<EntryId>,
 }
 
 impl<'c> Steps<'c> {
@@ -102,7 +104,7 @@ impl<'c> Steps<'c> {
 
     /// The entries before `cut` that stay in the context.
     pub(super) fn carried(&self, cut: usize) -> Vec<EntryId> {
-        let kept = self.first_entry(cut.min(self.len()));
+        let kept = self.first_entry(cut);
         self.carried.iter().copied().filter(|&entry| kept.is_none_or(|kept| entry < kept)).collect()
     }
 
@@ -141,9 +143,12 @@ impl<'c> Steps<'c> {
         let fullest = kept.partition_point(|&kept| kept > tokens).max(self.tail);
         let mut near = (fullest..self.len()).take_while(|&cut| kept[cut] >= tokens / 2);
         let cut = near.find(|&cut| self.step(cut)[0].1.role == Role::User).unwrap_or(fullest);
-        self.waiting
-            .filter(|&waiting| waiting >= self.least())
-            .map_or(cut, |waiting| cut.min(waiting))
+        let least = self.least();
+        let leaves_enough = |&waiting: &usize| {
+            let before = kept[least - 1].saturating_sub(kept[waiting]);
+            waiting >= least && (before >= SUMMARY_TOKENS || before >= kept[waiting] / 10)
+        };
+        self.waiting.filter(leaves_enough).map_or(cut, |waiting| cut.min(waiting))
     }
 
     /// The earliest cut that summarises more than the last summary. Past the end if there is none.

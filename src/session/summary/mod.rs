@@ -4,13 +4,14 @@ mod cut;
 mod prompt;
 mod transcript;
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::error::{Cause, Error};
 use super::tree::Place;
-use super::{About, EntryId, Kind, Note, Session, Summary};
+use super::{About, Context, EntryId, Kind, Note, Session, Summary};
 use crate::Budget;
 use crate::message::{Message, Stop, Text};
 use crate::tokens::Family;
@@ -43,7 +44,7 @@ impl Planner {
     }
 
     /// Keeps the newest messages, up to this many tokens. Unless it is zero, a prompt or a call that
-    /// still waits for its answer is kept whatever its size, if there is anything else to summarise.
+    /// still waits for its answer is kept whatever its size, unless it is nearly all that there is.
     pub fn keep(mut self, tokens: usize) -> Self {
         self.keep = cut::Keep::Tokens(tokens);
         self
@@ -168,7 +169,8 @@ impl Session {
         self.plan(goal, prompt, steps.to_summarise(cut).flatten(), is_partial)
     }
 
-    /// Plans to go back to `to`, or before the first entry, with a summary of what is left behind.
+    /// Plans to go back to `to`, or before the first entry, with a summary of what is left behind,
+    /// pinned or not. If `to` called tools, it goes back to after their results.
     ///
     /// # Errors
     ///
@@ -179,8 +181,8 @@ impl Session {
         to: impl Into<Option<EntryId>>,
         planner: &Planner,
     ) -> Result<Plan, Error> {
-        let (to, context) = (to.into(), self.context());
-        let destination = self.place_of(to)?;
+        let destination = self.place_of(to.into())?.map(|to| self.after_results(to));
+        let (to, context) = (self.id_of(destination), self.context());
         if self.tree.thread(destination) != self.tree.thread(self.tips.leaf) {
             return Err(Cause::OtherThread.into());
         }
@@ -242,8 +244,24 @@ impl Session {
     /// If `summary` is blank.
     pub fn restart(&mut self, summary: impl Into<Text>) -> Result<EntryId, Error> {
         let (summary, context) = (not_blank(summary.into())?, self.context());
-        let carried = Steps::new(self, &context).carried(usize::MAX);
+        let carried = self.pinned_steps(&context).into_iter().collect();
         Ok(self.extend(Summary::kind(summary, None, carried)))
+    }
+
+    /// The entries of `context` that a compaction would carry.
+    pub(super) fn pinned_steps(&self, context: &Context<'_>) -> BTreeSet<EntryId> {
+        Steps::new(self, context).carried
+    }
+
+    /// The last of the results that follow `place`, whose calls would otherwise look unanswered.
+    fn after_results(&self, place: Place) -> Place {
+        let is_result =
+            |&at: &Place| self.tree[at].message().is_some_and(|it| it.results().next().is_some());
+        let next = |&at: &Place| {
+            let results = self.tree.children(Some(at)).filter(is_result);
+            results.max_by_key(|&result| self.tree.is_on_path(result, self.tips.leaf))
+        };
+        core::iter::successors(Some(place), next).last().unwrap_or(place)
     }
 
     fn input(&self, planner: &Planner) -> Budget {

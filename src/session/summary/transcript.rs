@@ -1,6 +1,7 @@
 //! Messages as one text within a budget. Long parts are capped, tools' first and the user's last.
 
 use alloc::borrow::{Cow, ToOwned};
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,7 +11,7 @@ use super::cut::Step;
 use crate::budget::{Room, Unit};
 use crate::cap::{Keep, one_line};
 use crate::fence::defuse;
-use crate::message::{Block, Content, Message, Role};
+use crate::message::{Block, Content, Message, Role, without_payloads};
 use crate::session::error::{Cause, Error};
 use crate::session::{Kind, Session};
 use crate::{Budget, Cap};
@@ -74,14 +75,20 @@ impl<'c> Transcript<'c> {
         steps: impl Iterator<Item = Step<'c>>,
         overflow: Overflow,
     ) -> Self {
+        let (selection, mut seen) = (session.selection(session.tips.leaf), BTreeSet::new());
         let parts = |step: Step<'c>| {
             let mut parts = Vec::new();
-            for (entry, message) in step {
-                match entry.and_then(|entry| session.get(entry)).map(|entry| entry.kind()) {
-                    Some(Kind::Compaction(it)) => {
+            // Not as the context shows them: masked parts matter too, and a late result is no user's.
+            for entry in
+                step.iter().filter_map(|item| session.get(item.0?)).filter(|it| seen.insert(it.id))
+            {
+                let message =
+                    selection.rewritten(entry.id).map_or(entry.message(), |it| it.message);
+                match entry.kind() {
+                    Kind::Compaction(it) => {
                         parts.push(Part::new("earlier_summary", it.text.as_str()))
                     }
-                    _ => parts.extend(parts_of(message)),
+                    _ => parts.extend(message.into_iter().flat_map(parts_of)),
                 }
             }
             parts
@@ -128,19 +135,19 @@ impl<'c> Transcript<'c> {
         Layout { text: text + CLOSING + instructions, steps }
     }
 
-    /// As many as fit at the lowest level, and at least one.
+    /// As many as fit at the lowest level. If those are next to nothing, a summary of them would
+    /// free nothing, so the large step that follows is squeezed in.
     fn steps_within(&self, room: Room) -> Range<usize> {
-        let mut used = 0usize;
-        let fits = |step: &&Vec<Part<'_>>| {
-            used += step.iter().map(|part| part.size(LOWEST_LEVEL, room)).sum::<usize>();
-            used <= room.size
-        };
-        match self.overflow {
-            Overflow::KeepNewest => 0..self.steps.iter().take_while(fits).count().max(1),
-            Overflow::DropOldest => {
-                self.len() - self.steps.iter().rev().take_while(fits).count().max(1)..self.len()
+        let (mut count, mut used, is_backwards) = (0, 0, self.overflow == Overflow::DropOldest);
+        while count < self.len() {
+            let step = &self.steps[if is_backwards { self.len() - 1 - count } else { count }];
+            let size: usize = step.iter().map(|part| part.size(LOWEST_LEVEL, room)).sum();
+            if used + size > room.size && used > room.size / 4 {
+                break;
             }
+            (count, used) = (count + 1, used + size);
         }
+        if is_backwards { self.len() - count..self.len() } else { 0..count }
     }
 }
 
@@ -204,6 +211,7 @@ fn parts_of(message: &Message) -> impl Iterator<Item = Part<'_>> {
             })
         }
         Content::Reasoning(_) => None,
+        Content::Unknown(_) => Some(Part::new("result", readable(block))),
         _ => Some(Part::new(speaker, readable(block))).filter(|part| !part.text.is_empty()),
     })
 }
@@ -217,6 +225,7 @@ fn readable(block: &Block) -> Cow<'_, str> {
             let text = text.unwrap_or_default();
             format!("[attached: {}]\n{text}", one_line(name)).trim_end().to_owned().into()
         }
+        Content::Unknown(json) => without_payloads(json).into(),
         _ => "".into(),
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn find(
 ) -> Result<Found, Refusal> {
     let session = session.ok_or("messages cannot be recalled here, only outputs and notes")?;
     let entry = session.find(id).map_err(|error| error.to_string())?;
-    let (name, pieces) = (format!("#{id}"), entry.message().map(pieces).unwrap_or_default());
+    let (name, pieces) = (format!("#{id}"), entry.held_message().map(pieces).unwrap_or_default());
     match (part, &pieces[..]) {
         (_, []) => Err(format!("{name} has nothing to read")),
         (None, [only]) => Ok(only.found(name)),
