@@ -224,14 +224,18 @@ fn write_ids(key: &str, ids: &[EntryId], out: &mut Object<'_>) {
 pub(super) fn read_torn(line: &[u8]) -> Option<(EntryId, Option<EntryId>, Kind)> {
     let whole = line.strip_prefix(START.as_bytes())?.split_inclusive(|&byte| byte == b'"');
     let mut pieces = whole.map_while(|piece| str::from_utf8(piece).ok()?.strip_suffix('"'));
-    let [kind, _, "id", _, own, _, key, _, value] = [(); 9].map(|()| pieces.next().unwrap_or(""))
+    let [kind, _, "id", _, own, ",", key, _, value] = [(); 9].map(|()| pieces.next().unwrap_or(""))
     else {
         return None;
     };
     let parent = match key {
-        "" => return None,
         "parent" => Some(value.parse().ok()?),
-        _ => None,
+        _ if !key.is_empty()
+            && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') =>
+        {
+            None
+        }
+        _ => return None,
     };
     let kind = match kind {
         "side" => Kind::Side,
