@@ -96,7 +96,7 @@ impl Item {
     }
 
     /// Neighbours share one buffer, so a long topic is not read again for each.
-    pub(super) fn shares_topic(&self, other: &Self) -> bool {
+    pub(crate) fn shares_topic(&self, other: &Self) -> bool {
         core::ptr::eq(self.topic.as_str(), other.topic.as_str()) || self.topic == other.topic
     }
 }

@@ -16,6 +16,7 @@
 
 mod age;
 mod fit;
+mod fold;
 mod item;
 mod json;
 mod markdown;
@@ -28,8 +29,11 @@ use core::fmt;
 use core::ops::{Index, IndexMut};
 
 pub use fit::Rendered;
+pub(crate) use fit::{CUT_MARK, last_true};
+pub(crate) use fold::{expand, unfold};
 pub use item::Item;
 pub use json::Error;
+pub(crate) use markdown::list_marker;
 pub use purpose::Purpose;
 pub use section::Section;
 

@@ -67,6 +67,11 @@ impl Purpose {
         format!("{}\n\n{RULES}\n\nAnswer with one call of the handoff tool.", self.request())
     }
 
+    /// Whether `text` starts as one of the prompts does.
+    pub(crate) fn is_prompt(text: &str) -> bool {
+        Self::ALL.iter().any(|purpose| text.starts_with(purpose.request()))
+    }
+
     fn request(self) -> &'static str {
         match self {
             Self::FreshStart => {

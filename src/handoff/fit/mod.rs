@@ -5,13 +5,19 @@ mod plan;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::min_by_key;
 use core::fmt;
 
 use self::plan::{Plan, Shown, Step};
+use super::fold::{Folding, fold};
 use super::markdown::{WRAPPER, Writer};
-use super::{Handoff, OtherSection, Place};
+use super::{Handoff, Item, OtherSection, Place, Purpose, Section};
 use crate::Budget;
 use crate::fence::fence;
+
+pub(crate) use self::plan::CUT_MARK;
+
+const OMITTED: &str = "Omitted";
 
 /// A handoff as text within a budget, and what that cost.
 ///
@@ -63,7 +69,8 @@ impl fmt::Debug for Rendered {
 impl Handoff {
     /// Canonical Markdown within `budget`. The least important items go first, and a last section
     /// counts them. The goal, pinned items, the next step and the changed files' paths stay
-    /// longest. A pinned item or a path is never cut short.
+    /// longest. A pinned item or a path is never cut short. Before a changed file is left out,
+    /// they are all folded into lists such as `src/{a.rs,b.rs}`.
     pub fn render(&self, budget: &Budget) -> Rendered {
         self.fit(budget, &|markdown| markdown)
     }
@@ -93,8 +100,44 @@ impl Handoff {
         }
         let room =
             whole.len() as u128 * budget.limit() as u128 / budget.measure(&whole).max(1) as u128;
-        let plan = Plan::new(self, room as usize, budget.max_bytes());
-        let mut search = Search { handoff: self, plan: &plan, budget, wrap, is_terse: false };
+        let page = Page { budget, wrap, room: room as usize };
+        let unnamed = |rendered: &Rendered| rendered.omitted[Section::FilesChanged].len();
+        let mut best = page.fill(self, &[]);
+        for folding in [Folding::Bare, Folding::Directories, Folding::Extensions] {
+            if unnamed(&best) == 0 {
+                break;
+            }
+            let (files, originals) = fold(&self[Section::FilesChanged], folding);
+            let mut folded = self.clone();
+            folded[Section::FilesChanged] = files;
+            best = min_by_key(best, page.fill(&folded, &originals), unnamed);
+        }
+        best
+    }
+
+    /// Drops the count of what a rendering left out, which is of no use to a successor.
+    pub(crate) fn forget_omissions(&mut self) {
+        self.others.retain(|other| other.heading != OMITTED);
+    }
+
+    /// The Markdown in `text`, if that is an [opening](Self::opening).
+    pub(crate) fn in_opening(text: &str) -> Option<&str> {
+        let mut rests = Purpose::ALL.iter().filter_map(|it| text.strip_prefix(it.introduction()));
+        rests.find(|rest| rest.strip_prefix("\n<").is_some_and(|tag| tag.starts_with(WRAPPER)))
+    }
+}
+
+struct Page<'a> {
+    budget: &'a Budget,
+    wrap: &'a dyn Fn(String) -> String,
+    /// About how many bytes fit.
+    room: usize,
+}
+
+impl Page<'_> {
+    fn fill(&self, handoff: &Handoff, originals: &[Vec<&Item>]) -> Rendered {
+        let plan = Plan::new(handoff, self.room, self.budget.max_bytes());
+        let mut search = Search { handoff, originals, plan: &plan, page: self, is_terse: false };
         let mut steps = search.fullest();
         // The account by section must not take the place of what matters most.
         if steps.as_ref().is_none_or(|steps| !plan.has_essentials(steps)) {
@@ -104,24 +147,30 @@ impl Handoff {
         let shown = plan.shown(steps.as_deref().unwrap_or_default());
         let text = if steps.is_some() { search.text(&shown) } else { search.last_words(&shown) };
         let (omitted, shortened) =
-            (search.gather(&shown, is_omitted), search.gather(&shown, is_cut));
+            (search.gather(&shown, Fate::Omitted), search.gather(&shown, Fate::Cut));
         Rendered { text, omitted, shortened }
     }
 }
 
-fn is_omitted(step: Option<&Step>) -> bool {
-    step.is_none()
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Whole,
+    Cut,
+    Omitted,
 }
 
-fn is_cut(step: Option<&Step>) -> bool {
-    step.is_some_and(|step| step.is_cut)
+impl Fate {
+    fn of(step: Option<&Step>) -> Self {
+        step.map_or(Self::Omitted, |step| if step.is_cut { Self::Cut } else { Self::Whole })
+    }
 }
 
 struct Search<'a> {
     handoff: &'a Handoff,
+    /// If its changed files are folded, the items that each stands for.
+    originals: &'a [Vec<&'a Item>],
     plan: &'a Plan<'a>,
-    budget: &'a Budget,
-    wrap: &'a dyn Fn(String) -> String,
+    page: &'a Page<'a>,
     is_terse: bool,
 }
 
@@ -156,7 +205,7 @@ impl Search<'_> {
     }
 
     fn fits(&self, steps: &[Step]) -> bool {
-        self.budget.fits(&self.text(&self.plan.shown(steps)))
+        self.page.budget.fits(&self.text(&self.plan.shown(steps)))
     }
 
     fn text(&self, shown: &Shown<'_>) -> String {
@@ -174,15 +223,15 @@ impl Search<'_> {
                 }
             }
         }
-        (self.wrap)(format!("{}\n## Omitted\n{}\n", writer.finish(), self.account(shown)))
+        (self.page.wrap)(format!("{}\n## {OMITTED}\n{}\n", writer.finish(), self.account(shown)))
     }
 
     /// Such as `5 items: Done 3, Notes 2; 1 cut short`.
     fn account(&self, shown: &Shown<'_>) -> String {
         let (mut places, mut omitted, mut others, mut cut) = (Vec::new(), 0, 0, 0);
-        for (place, slots) in self.plan.lists(shown) {
-            let count = slots.clone().filter(|&(_, step)| is_omitted(step)).count();
-            cut += slots.filter(|&(_, step)| is_cut(step)).count();
+        for (place, fates) in self.fates(shown) {
+            let count = fates.iter().filter(|(_, fate)| *fate == Fate::Omitted).count();
+            cut += fates.iter().filter(|(_, fate)| *fate == Fate::Cut).count();
             omitted += count;
             match place {
                 Place::Known(section) if count > 0 => {
@@ -198,6 +247,7 @@ impl Search<'_> {
                 .then(|| format!("{omitted} item{}{places}", if omitted == 1 { "" } else { "s" })),
             (cut > 0).then(|| format!("{cut} cut short")),
             (!shown.has_title).then(|| "the title".into()),
+            (!self.originals.is_empty()).then(|| "tags of files".into()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
@@ -207,16 +257,16 @@ impl Search<'_> {
         let account = Some(self.account(shown)).filter(|account| !account.is_empty());
         let words =
             account.map(|account| format!("[omitted: {account}]")).into_iter().chain(["…".into()]);
-        words.into_iter().find(|words| self.budget.fits(words)).unwrap_or_default()
+        words.into_iter().find(|words| self.page.budget.fits(words)).unwrap_or_default()
     }
 
-    fn gather(&self, shown: &Shown<'_>, is_wanted: fn(Option<&Step>) -> bool) -> Handoff {
+    fn gather(&self, shown: &Shown<'_>, wanted: Fate) -> Handoff {
         let mut part = Handoff::default();
-        if !shown.has_title && is_wanted(None) {
+        if !shown.has_title && wanted == Fate::Omitted {
             part.title = self.handoff.title.clone();
         }
-        for (place, slots) in self.plan.lists(shown) {
-            let mut wanted = slots.filter(|&(_, step)| is_wanted(step)).peekable();
+        for (place, fates) in self.fates(shown) {
+            let mut wanted = fates.into_iter().filter(|&(_, fate)| fate == wanted).peekable();
             let has_any = wanted.peek().is_some();
             let items = wanted.filter_map(|(item, _)| item.cloned());
             match place {
@@ -228,10 +278,33 @@ impl Search<'_> {
         }
         part
     }
+
+    /// Each section, with what became of its items as they were before any folding.
+    fn fates<'s>(
+        &'s self,
+        shown: &'s Shown<'s>,
+    ) -> impl Iterator<Item = (Place<'s>, Vec<(Option<&'s Item>, Fate)>)> {
+        self.plan.lists(shown).map(|(place, slots)| {
+            let fates = slots.map(|(item, step)| (item, Fate::of(step)));
+            if place.section() != Some(Section::FilesChanged) || self.originals.is_empty() {
+                return (place, fates.collect());
+            }
+            let unfolded = fates.zip(self.originals).flat_map(|((folded, fate), originals)| {
+                originals.iter().map(move |&original| {
+                    let lost_note = folded.is_some_and(|it| it.detail != original.detail);
+                    (
+                        Some(original),
+                        if fate == Fate::Whole && lost_note { Fate::Cut } else { fate },
+                    )
+                })
+            });
+            (place, unfolded.collect())
+        })
+    }
 }
 
 /// A number up to `max` that passes `test` while the next does not. `None` if zero fails.
-fn last_true(max: usize, test: impl Fn(usize) -> bool) -> Option<usize> {
+pub(crate) fn last_true(max: usize, test: impl Fn(usize) -> bool) -> Option<usize> {
     let (mut passes, mut fails) = (test(0).then_some(0)?, max + 1);
     while fails - passes > 1 {
         let middle = passes.midpoint(fails);

@@ -36,7 +36,7 @@ const RANKS: [Option<Section>; 15] = {
 const MIN_CUT_BYTES: usize = 24;
 /// A text this long is never cut to make room for a less important one.
 const ORDINARY_BYTES: usize = 400;
-const CUT_MARK: &str = "[…]";
+pub(crate) const CUT_MARK: &str = "[…]";
 
 /// An item, or the heading of another section that has none.
 #[derive(Clone, Copy)]

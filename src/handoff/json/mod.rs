@@ -26,10 +26,13 @@ enum Kind {
 }
 
 impl Handoff {
+    /// The name of the [tool](Self::tool).
+    pub const TOOL: &str = "handoff";
+
     /// The tool `handoff`. Give the arguments of its call to [`from_json`](Self::from_json).
     pub fn tool() -> Tool {
         let description = "Records the state of the work for whoever goes on with it.";
-        Tool::new("handoff", description, Self::schema())
+        Tool::new(Self::TOOL, description, Self::schema())
     }
 
     /// The JSON Schema of what a model writes. It has no references, unions or optional fields,

@@ -15,7 +15,8 @@ mod tags;
 mod write;
 
 pub(super) use escape::WRAPPER;
-pub(super) use lines::{closing_fence, list_marker};
+pub(super) use lines::closing_fence;
+pub(crate) use lines::list_marker;
 pub(super) use names::{Name, Route};
 pub(super) use read::read_item;
 pub(super) use spell::Spelling;
