@@ -46,6 +46,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod audit;
 pub mod cap;
 pub mod handoff;
 pub mod message;
@@ -78,4 +79,5 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
 #[doc = include_str!("../docs/handoff.md")]
+#[doc = include_str!("../docs/audit.md")]
 struct Manual;
