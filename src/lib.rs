@@ -49,9 +49,12 @@ extern crate std;
 pub mod audit;
 pub mod cap;
 pub mod handoff;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod message;
 pub mod repr;
 pub mod session;
+pub mod tasks;
 pub mod tokens;
 
 mod budget;
@@ -80,4 +83,6 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/tokens.md")]
 #[doc = include_str!("../docs/handoff.md")]
 #[doc = include_str!("../docs/audit.md")]
+#[doc = include_str!("../docs/tasks.md")]
+#[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
 struct Manual;
