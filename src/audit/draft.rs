@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::calls::outcome::Outcome;
+use super::calls::outcome::{Outcome, Status};
 use super::check;
 use super::facts::{Facts, Run};
 use super::files::{File, Files, State};
@@ -14,8 +14,9 @@ use crate::handoff::Section::{self, *};
 use crate::handoff::{Handoff, Item, unfold};
 
 /// More commands than this would crowd out the user's words.
-const MAX_COMMANDS: usize = 16;
+const MAX_COMMANDS: usize = 12;
 const COMMAND_BYTES: usize = 200;
+const CHANGING: &str = "Changing `";
 const MORE_COMMANDS: &str = "Other commands in the log: ";
 /// What a draft says of a changed file. A later one works these out afresh.
 const STATE_NOTES: [&str; 4] =
@@ -30,8 +31,7 @@ pub(super) fn write(facts: &Facts<'_>) -> Handoff {
     for (section, todo) in &facts.todos {
         draft[*section].push(todo.clone());
     }
-    let carried = carried(facts, &draft);
-    draft.carry_all(&carried)
+    draft.carry_all(&carried(facts))
 }
 
 pub(super) fn complete(facts: &Facts<'_>, mut handoff: Handoff) -> Handoff {
@@ -41,24 +41,24 @@ pub(super) fn complete(facts: &Facts<'_>, mut handoff: Handoff) -> Handoff {
     }
     handoff[FilesChanged].extend(unlisted.into_iter().map(|file| changed(&facts.files, file)));
     let mut handoff = handoff.carry_forward(&facts.previous);
-    for pin in facts.said.iter().filter(|item| item.pinned) {
-        restore(&mut handoff[Constraints], pin);
-    }
+    // The user's exact words take the place of any loose copy.
+    let pins = pins_missing_from(&handoff, facts);
+    let exact: BTreeSet<_> = pins.iter().map(|pin| words(&pin.text)).collect();
+    let is_loose = |item: &Item| item.is_filler() || exact.contains(&words(&item.text));
+    handoff[Constraints].retain(|item| item.pinned || pins.is_empty() || !is_loose(item));
+    handoff[Constraints].extend(pins);
     handoff
 }
 
-/// Puts the user's exact words in the place of any loose copy.
-fn restore(constraints: &mut Vec<Item>, pin: &Item) {
-    if !constraints.iter().any(|item| item.pinned && item.text == pin.text) {
-        let exact = words(&pin.text);
-        constraints.retain(|item| item.pinned || (!item.is_filler() && words(&item.text) != exact));
-        constraints.push(pin.clone());
-    }
+/// The pinned messages that are not among the pinned constraints, byte for byte.
+fn pins_missing_from(handoff: &Handoff, facts: &Facts<'_>) -> Vec<Item> {
+    let kept = handoff[Constraints].iter().filter(|item| item.pinned);
+    let mut seen: BTreeSet<_> = kept.map(|item| &item.text).collect();
+    facts.said.iter().filter(|item| item.pinned && seen.insert(&item.text)).cloned().collect()
 }
 
 fn add_words(draft: &mut Handoff, facts: &Facts<'_>) {
-    let (pins, mut messages): (Vec<_>, Vec<_>) =
-        facts.said.iter().cloned().partition(|it| it.pinned);
+    let mut messages: Vec<_> = facts.said.iter().filter(|it| !it.pinned).cloned().collect();
     let goal = &facts.previous[Goal];
     if let Some(first) = messages.first().filter(|_| goal.is_empty()) {
         let goal = Handoff::new(first.text.clone())[Goal].remove(0);
@@ -70,9 +70,7 @@ fn add_words(draft: &mut Handoff, facts: &Facts<'_>) {
     messages.reverse();
     draft[UserMessages] = messages;
     // The previous handoff gives back the pins that it has.
-    let is_carried = facts.previous[Constraints].iter().filter(|it| it.pinned);
-    let mut seen: BTreeSet<_> = is_carried.map(|item| item.text.clone()).collect();
-    draft[Constraints] = pins.into_iter().filter(|pin| seen.insert(pin.text.clone())).collect();
+    draft[Constraints] = pins_missing_from(&facts.previous, facts);
 }
 
 fn add_files(draft: &mut Handoff, files: &Files) {
@@ -82,7 +80,7 @@ fn add_files(draft: &mut Handoff, files: &Files) {
             _ if file.is_changed() => draft[FilesChanged].push(changed(files, file)),
             State::Read => draft[FilesRead].push(item(files.show(file).into())),
             State::Refused(why) => draft[Failed]
-                .push(item(format!("Changing `{}`", files.show(file))).with_detail(why)),
+                .push(item(format!("{CHANGING}{}`", files.show(file))).with_detail(why)),
             _ => {}
         }
     }
@@ -122,7 +120,9 @@ fn command(run: &Run<'_>, files: &Files) -> Item {
     let cwd = &files.cwd;
     let line = run.line.strip_prefix(&format!("cd {} && ", cwd.as_str())).unwrap_or(&run.line);
     let mut outcome = run.answer.map_or("no result".into(), |answer| {
-        Outcome::of_run(answer.result).describe(answer.may_quote && !run.is_chore)
+        let outcome = Outcome::of_run(answer.result);
+        let is_dull = run.is_chore && outcome.status == Status::Succeeded;
+        outcome.describe(answer.may_quote && !is_dull)
     });
     let directory = cwd.resolve(&run.directory);
     if directory != cwd.as_str() {
@@ -131,16 +131,19 @@ fn command(run: &Run<'_>, files: &Files) -> Item {
     Item::new(excerpt(line, COMMAND_BYTES)).with_detail(outcome).with_source(run.source)
 }
 
-/// The previous handoff, less what `draft` has afresh from the log.
-fn carried(facts: &Facts<'_>, draft: &Handoff) -> Handoff {
+/// The previous handoff, less what a draft has afresh from the log.
+fn carried(facts: &Facts<'_>) -> Handoff {
     let mut previous = facts.previous.clone();
     let todos: BTreeSet<_> = facts.todos.iter().map(|(_, todo)| &todo.text).collect();
-    let refusals: BTreeSet<_> = draft[Failed].iter().map(|item| &item.text).collect();
+    let is_settled = |refusal: &str| {
+        let path = refusal.strip_prefix(CHANGING).and_then(|rest| rest.strip_suffix('`'));
+        path.and_then(|path| facts.files.find(path)).is_some_and(|file| file.state != State::Read)
+    };
     let is_replaced = |section: Section, item: &Item| match section {
         UserMessages => facts.is_whole,
         Commands => facts.is_whole && item.source.is_some(),
         Done | InProgress | Blocked | NextSteps => todos.contains(&item.text),
-        Failed => refusals.contains(&item.text),
+        Failed => is_settled(&item.text),
         Notes => item.text.starts_with(MORE_COMMANDS),
         _ => false,
     };

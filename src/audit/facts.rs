@@ -120,7 +120,12 @@ impl<'s> Facts<'s> {
         if is_shown {
             self.take_news(meaning.process, meaning.todos, answered, source);
         }
-        if let Some(data) = answer.and_then(|(event, _)| event.entry.data()) {
+        // An entry's data is read once, with its first result.
+        let is_first = |(event, result): &(&Event<'_>, &ToolResult)| {
+            let first = event.entry.message().and_then(|message| message.results().next());
+            first.is_some_and(|first| core::ptr::eq(first, *result))
+        };
+        if let Some(data) = answer.filter(is_first).and_then(|(event, _)| event.entry.data()) {
             jsonl::parse(data.as_str(), |data| self.take_nested(auditor, data, &touch));
         }
     }
@@ -206,8 +211,8 @@ fn said(auditor: &Auditor, history: &History<'_>) -> Vec<Item> {
         let is_injected = auditor.is_injected.as_ref().is_some_and(|test| test(entry));
         let words = voice::words(entry, history.edited(entry)?)?;
         let is_wanted = !is_injected && !(pinned && auditor.scope.keeps_pins);
-        let item = Item::new(words).with_source(id.number());
-        is_wanted.then(|| if pinned { item.pin() } else { item })
+        let item = if pinned { Item::new(words).pin() } else { Item::new(words.trim()) };
+        is_wanted.then(|| item.with_source(id.number()))
     };
     history.own().filter_map(item).collect()
 }

@@ -16,7 +16,7 @@ pub(super) struct Cwd(String);
 
 impl Cwd {
     pub(super) fn new(path: Option<&str>) -> Self {
-        Self(normal(path.unwrap_or_default()))
+        Self(normal(path.filter(|path| path.len() <= MAX_PATH_BYTES).unwrap_or_default()))
     }
 
     pub(super) fn as_str(&self) -> &str {

@@ -11,13 +11,14 @@ use crate::message::{Block, Content, Message, Role, Text};
 use crate::session::{Entry, Kind};
 
 /// The elements in which harnesses wrap what they add.
-const INJECTED_TAGS: &str = "system-reminder system_reminder task-notification teammate-message \
+const INJECTED_TAGS: &str = "system-reminder system_reminder teammate-message \
     local-command-stdout local-command-stderr local-command-caveat command-message command-name \
     command-args bash-input bash-stdout bash-stderr ide_opened_file ide_selection ide_diagnostics \
     user-prompt-submit-hook session-start-hook environment_context environment_details \
     user_instructions user_shell_command skill turn_aborted subagent_notification goal_context \
     codex_internal_context recommended_plugins hook_prompt session_context";
-const INJECTED_STARTS: [&str; 7] = [
+const INJECTED_STARTS: [&str; 8] = [
+    "<task-notification>",
     "[Request interrupted by user",
     "Caveat: The messages below were generated",
     "# AGENTS.md instructions",
@@ -117,12 +118,15 @@ fn slash_command(text: &str) -> Option<String> {
 /// `text` without the injected elements that start a line, if it has any.
 fn without_elements(text: &str) -> Option<String> {
     let (mut own, mut rest, mut is_cut) = (String::new(), text, false);
-    while let Some(line) = rest.split_inclusive('\n').next() {
-        match injected_tag(line.trim_start()).map(|tag| rest.split_once(&format!("</{tag}>"))) {
+    while !rest.is_empty() {
+        match injected_tag(rest.trim_start_matches([' ', '\t']))
+            .map(|tag| rest.split_once(&format!("</{tag}>")))
+        {
             Some(Some((_, after))) => (rest, is_cut) = (after, true),
             // A tag that never closes is something that the user is writing about.
             Some(None) => break,
             None => {
+                let line = rest.split_inclusive('\n').next().unwrap_or(rest);
                 own += line;
                 rest = &rest[line.len()..];
             }
@@ -131,7 +135,7 @@ fn without_elements(text: &str) -> Option<String> {
     is_cut.then(|| own + rest)
 }
 
-fn injected_tag(line: &str) -> Option<&str> {
-    let (tag, _) = line.strip_prefix('<')?.split_once(['>', ' '])?;
+fn injected_tag(text: &str) -> Option<&str> {
+    let (tag, _) = text.strip_prefix('<')?.split_once(['>', ' ', '\n'])?;
     INJECTED_TAGS.split(' ').any(|known| known == tag).then_some(tag)
 }

@@ -25,16 +25,17 @@ pub(super) fn is_among(list: &str, word: &str) -> bool {
 
 /// In lower case, without punctuation. In a script with no spaces, each character is a word.
 pub(super) fn words(text: &str) -> Vec<String> {
-    let (mut words, mut is_open) = (Vec::<String>::new(), false);
+    let (mut words, mut is_open, mut before) = (Vec::<String>::new(), false, '\n');
     for c in text.strip_suffix(CUT_MARK).unwrap_or(text).chars() {
         // `C++` and `C#` are not `C`.
         let is_letter = c.is_alphanumeric() || (is_open && matches!(c, '+' | '#'));
+        let compares = matches!(c, '<' | '>' | '≤' | '≥') && before == ' ';
         match words.last_mut() {
-            _ if !is_letter => {}
+            _ if !is_letter && !compares => {}
             Some(word) if is_open && !is_unspaced(c) => word.extend(c.to_lowercase()),
             _ => words.push(c.to_lowercase().collect()),
         }
-        is_open = is_letter && !is_unspaced(c);
+        (is_open, before) = (is_letter && !is_unspaced(c), c);
     }
     words
 }

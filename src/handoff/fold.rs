@@ -11,7 +11,8 @@ use super::Item;
 const MAX_FOLDED: usize = 24;
 /// A path that is longer stays on its own.
 const MAX_FOLDED_BYTES: usize = 160;
-/// A text that would give more paths than this is taken as it is.
+/// A text that is longer, or would give more paths, is taken as it is.
+const MAX_LIST_BYTES: usize = 4_096;
 const MAX_EXPANDED: usize = 256;
 
 /// How far a list of files is compressed. Each level gives up notes and tags.
@@ -57,7 +58,7 @@ pub(crate) fn expand(word: &str) -> Vec<String> {
     while let Some((before, after)) = rest.split_once('{')
         && let Some((list, after)) = after.split_once('}').filter(|(list, _)| list.contains(','))
     {
-        if words.len() * list.split(',').count() > MAX_EXPANDED {
+        if words.len() * list.split(',').count() > MAX_EXPANDED || word.len() > MAX_LIST_BYTES {
             return Vec::from([word.into()]);
         }
         let each = |start| list.split(',').map(move |it| format!("{start}{before}{}", it.trim()));

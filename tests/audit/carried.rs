@@ -35,6 +35,13 @@ fn a_constraint_may_be_reworded_but_not_changed() {
         "## Constraints\n- Be brief\n## User messages\n- Never push to main before 18:00",
     ];
     judges("Constraints", "Never push to main before 18:00", DroppedConstraint, &kept, &lost);
+    judges(
+        "Constraints",
+        "Keep files < 400 lines",
+        DroppedConstraint,
+        &[],
+        &["Keep files > 400 lines"],
+    );
     judges("Constraints", "Use tabs", DroppedConstraint, &["Prefers tabs."], &["Do not use tabs."]);
     judges(
         "Constraints",
@@ -59,6 +66,9 @@ fn a_pin_must_keep_its_words() {
 
 #[test]
 fn a_constraint_does_not_hide_behind_a_longer_one() {
+    let by_chance =
+        ["## Commands\n- `fmt` — tabs", "The settings page has three tabs and a footer."];
+    judges("Constraints", "Tabs", DroppedConstraint, &[], &by_chance);
     let session = after("## Constraints\n- Use tabs\n- Use tabs in Makefiles\n- (none)");
     finds(&session, "## Constraints\n- Use tabs in Makefiles", &[(DroppedConstraint, "Use tabs")]);
 }
@@ -93,7 +103,8 @@ fn work_does_not_hide_behind_its_sibling() {
 #[test]
 fn a_source_a_finished_heading_or_a_run_accounts_for_work() {
     finds(&after("## In progress\n- [#4] Speed it up"), "## Done\n- [#4] It is fast", &[]);
-    let staged = after("## Next steps\n### Port the lexer\n- Copy the tables\n- Drop the macros");
+    let staged =
+        after("## Next steps\n### Step 2: Port the lexer\n- Copy the tables\n- Drop the macros");
     finds(&staged, "## Done\n- Ported the lexer", &[]);
 
     let mut session = after("## Next steps\n- Run `make check`");

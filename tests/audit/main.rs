@@ -2,6 +2,8 @@
 
 mod carried;
 mod cycle;
+#[cfg(feature = "import")]
+mod example;
 mod history;
 mod naming;
 #[path = "../oracle/audit.rs"]

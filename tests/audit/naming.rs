@@ -96,8 +96,9 @@ fn a_list_of_changed_files_must_be_whole() {
 fn windows_paths_ignore_case_and_slashes() {
     let mut session = Session::new();
     session.set_info("cwd", r"C:\Work\App");
-    [r"c:\work\app\Src\Main.cs", "src/main.cs", r"D:\Other\B.cs"]
-        .map(|path| edit(&mut session, path));
+    for path in [r"c:\work\app\Src\Main.cs", "src/main.cs", r"D:\Other\B.cs"] {
+        edit(&mut session, path);
+    }
     assert_eq!(changed(&session), ["D:/Other/B.cs", "Src/Main.cs"]);
     finds(&session, r"Edited C:\Work\App\src\MAIN.cs and Other\B.cs.", &[]);
     finds(&session, "Edited Main.cs.", &[(MissingFile, "D:/Other/B.cs")]);
@@ -106,7 +107,9 @@ fn windows_paths_ignore_case_and_slashes() {
 #[test]
 fn with_no_cwd_relative_and_absolute_paths_meet() {
     let mut session = Session::new();
-    for path in ["src/a.rs", "/app/src/a.rs", "src/b.rs"] { edit(&mut session, path); }
+    for path in ["src/a.rs", "/app/src/a.rs", "src/b.rs"] {
+        edit(&mut session, path);
+    }
     finds(&session, "Edited src/a.rs and /app/src/b.rs.", &[]);
 }
 

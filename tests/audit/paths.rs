@@ -56,6 +56,7 @@ fn prose_and_proposals_are_no_paths() {
         "## Decisions\n- Floats will go in src/float.rs — they are many",
         "## Open questions\n- Is there a config/prod.toml?",
         "There is no docs/api.md.",
+        "For details, read the full transcript at: /home/me/a.jsonl",
         "```js\nimport x from './ghost.js'\n```",
     ];
     proposals.iter().for_each(|text| finds(&explored(), text, &[]));

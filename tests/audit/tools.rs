@@ -175,7 +175,7 @@ fn a_command_has_its_outcome() {
         ("building\n\x1b[32m5 passed\x1b[0m\n", "ok: 5 passed"),
         ("Exit code 2\nerror: no rule\nstopped", "exit 2: error: no rule"),
         ("oh dear\n\nCommand exited with code 1", "exit 1: oh dear"),
-        ("Output: no\nExit Code: 3\nSignal: 0\n", "exit 3: Signal: 0"),
+        ("Output: no\nError: (none)\nExit Code: 3\nSignal: 0\n", "exit 3: Output: no"),
         (r#"{"output":"fine\n","metadata":{"exit_code":0}}"#, "ok: fine"),
         ("Wall time: 1\nProcess exited with code 0\nOutput:\nExit code: 9", "ok"),
         ("the exit code 3 was expected", "ok: the exit code 3 was expected"),
@@ -203,8 +203,8 @@ fn checks_outlast_chores_and_the_rest_are_counted() {
     (0..30)
         .for_each(|n| _ = call(&mut session, "bash", json!({"command": format!("ls {n}")}), "x"));
     let draft = draft(&session);
-    assert_eq!(items(&draft, Commands)[..2], ["make (ok)", "ls 15 (ok)"]);
-    assert_eq!(items(&draft, Notes), ["Other commands in the log: 15."]);
+    assert_eq!(items(&draft, Commands)[..2], ["make (ok)", "ls 19 (ok)"]);
+    assert_eq!(items(&draft, Notes), ["Other commands in the log: 19."]);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn what_a_harness_adds_is_left_out() {
         "<environment_context>\n<cwd>/app</cwd>\n</environment_context>",
         "# AGENTS.md instructions for /app\n\nBe brief.",
         "[Request interrupted by user for tool use]",
-        "<task-notification>\n<task-id>1</task-id>\n</task-notification>\n",
+        "<task-notification>\n<task-id>1</task-id>\n</task-notification>\nRead the output file.",
         "<command-name>/context</command-name>\n<command-args></command-args>",
         "<local-command-stdout>ok</local-command-stdout>",
         "/model",
@@ -49,7 +49,7 @@ fn the_users_part_is_kept() {
     ];
     mixed.iter().for_each(|(text, own)| assert_eq!(heard(text), [*own]));
     let own =
-        ["<task>Fix it.</task>", "<skill> is not parsed", "/etc/hosts is wrong", "  ## Goal\r\n"];
+        ["<task>Fix it.</task>", "<skill> is not parsed", "/etc/hosts is wrong", "## Goal\r\nShip"];
     own.iter().for_each(|text| assert_eq!(heard(text), [*text]));
 }
 
@@ -71,7 +71,9 @@ fn a_pinned_message_is_a_constraint_and_a_repeat_is_said_once() {
     let mut session = Session::new();
     let rule = session.append(Message::user("No unsafe."));
     session.pin(rule).unwrap();
-    for text in ["Port it.", "Go on.", "Test it.", "Go on."] { session.append(Message::user(text)); }
+    for text in ["Port it.", "Go on.", "Test it.", "Go on."] {
+        session.append(Message::user(text));
+    }
     assert_eq!(
         draft(&session).to_string(),
         "# Handoff\n\n## Goal\n[#2] Port it.\n\n## Constraints and preferences\n\

@@ -74,3 +74,37 @@ fn code_that_is_cut_short_is_closed() {
     let handoff = Handoff::from_markdown(&format!("## Notes\n```c\n{}```", "call();\n".repeat(99)));
     assert!(handoff.render(&Budget::chars(200)).text.contains("call(); […]\n```\n\n## Omitted"));
 }
+
+#[test]
+fn changed_files_are_folded_before_any_is_left_out() {
+    let paths = [
+        "src/cap/lines.rs",
+        "src/cap/share.rs",
+        "src/cap/sieve.rs",
+        "a/ui/index.ts",
+        "b/ui/index.ts",
+    ];
+    let mut handoff = Handoff::default().with(FilesChanged, "my notes.md");
+    handoff[FilesChanged].extend(paths.map(|path| Item::new(path).with_source(100)));
+    handoff[FilesChanged][1].detail = "a note".into();
+    let render = |limit| handoff.render(&Budget::bytes(limit));
+    let files = |limit| texts(&Handoff::from_markdown(&render(limit).text), FilesChanged).join(" ");
+    assert!(
+        files(200).ends_with("src/cap/sieve.rs a/ui/index.ts b/ui/index.ts"),
+        "{}",
+        render(200)
+    );
+    assert_eq!(files(150), "my notes.md src/cap/{lines.rs,share.rs,sieve.rs} {a,b}/ui/index.ts");
+    assert_eq!(files(138), "my notes.md src/cap/{lines,share,sieve}.rs {a,b}/ui/index.ts");
+    assert!(render(138).text.ends_with("## Omitted\n1 cut short; tags of files\n"));
+    assert_eq!(render(138).shortened[FilesChanged], handoff[FilesChanged][1..2]);
+    (0..250).for_each(|limit| oracle::check_budget(&handoff, &Budget::bytes(limit)));
+}
+
+#[test]
+fn a_pasted_log_does_not_crowd_out_earlier_requests() {
+    let mut handoff = Handoff::default().with(UserMessages, "Keep it small.");
+    handoff[UserMessages]
+        .extend((0..12).map(|n| format!("Log {n}: {}", "line ".repeat(900)).into()));
+    assert!(handoff.render(&Budget::bytes(8_000)).text.contains("Keep it small."));
+}

@@ -2,12 +2,14 @@
 
 mod age;
 mod budget;
+mod example;
 mod json;
 #[path = "../oracle/handoff.rs"]
 mod oracle;
 mod properties;
 mod reading;
 mod real;
+mod run;
 mod writing;
 
 use hayloft::handoff::{Error, Handoff, Item, Rendered, Section};

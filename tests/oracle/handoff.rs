@@ -70,6 +70,17 @@ pub fn check_budget(handoff: &Handoff, budget: &Budget) {
     assert_eq!(shown.to_string(), *text);
     let account = shown.others.pop().unwrap();
     assert_eq!(account.heading, "Omitted");
+    if account.items[0].text.ends_with("tags of files") {
+        let files = &handoff[Section::FilesChanged];
+        let paths = |item: &Item| match files.iter().any(|it| it.text == item.text)
+            || item.text.contains(' ')
+        {
+            true => 1,
+            false => item.text.split(',').count(),
+        };
+        let named = shown[Section::FilesChanged].iter().map(paths).sum();
+        shown[Section::FilesChanged].resize(named, Item::default());
+    }
     for &section in Section::ALL {
         let counted = shown[section].len() + rendered.omitted[section].len();
         assert_eq!(counted, handoff[section].len(), "{text}");

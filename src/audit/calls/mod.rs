@@ -8,6 +8,7 @@ pub(super) mod shell;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::path::MAX_PATH_BYTES;
 use crate::handoff::Section;
 use crate::jsonl::{self, Value};
 use crate::message::ToolCall;
@@ -177,6 +178,9 @@ fn from_object(family: Family, arguments: Value<'_>) -> Meaning {
         Family::Todos | Family::Poll => Vec::new(),
     });
     meaning.directory = text(DIRECTORY_KEYS).unwrap_or_default();
+    if meaning.directory.len() > MAX_PATH_BYTES {
+        return Meaning::default();
+    }
     meaning.todos =
         get("todos plan").filter(|it| family == Family::Todos && it.is_array()).map(todos);
     meaning.process = get("session_id").filter(|_| family == Family::Poll).and_then(Value::number);

@@ -38,6 +38,7 @@ const REFUSALS: [&str; 10] = [
 ];
 /// Gemini CLI puts a few lines after the status.
 const TRAILER_LINES: usize = 5;
+const TRAILER_FIELDS: [&str; 3] = ["Signal: ", "Background PIDs: ", "Process Group PGID: "];
 const QUOTE_BYTES: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,8 +92,10 @@ impl<'r> Outcome<'r> {
             return jsonl::parse(text, |it| Self::from_json(it, plain.status))?;
         }
         HEADING_STARTS.iter().find(|start| text.starts_with(*start))?;
-        let (heading, output) =
-            text.split_once("\nOutput:").filter(|(it, _)| it.contains("Wall time"))?;
+        // The command before it may hold any text.
+        let timed = text.find("Wall time: ")?;
+        let (heading, output) = text.split_at(timed + text[timed..].find("\nOutput:")?);
+        let output = &output["\nOutput:".len()..];
         let process =
             |line: &str| line.strip_prefix("Process running with session ID ")?.parse().ok();
         let status = heading.lines().rev().find_map(|line| {
@@ -133,7 +136,11 @@ impl<'r> Outcome<'r> {
     fn telling_line(&self) -> Option<String> {
         const ROOM: usize = 4_000;
         let clean = Cap::new(Budget::bytes(ROOM)).apply(&*self.output).text;
-        let is_telling = |line: &&str| line.contains(char::is_alphabetic) && code(line).is_none();
+        let is_telling = |line: &&str| {
+            let is_field =
+                line.ends_with("(none)") || TRAILER_FIELDS.iter().any(|it| line.starts_with(it));
+            line.contains(char::is_alphabetic) && code(line).is_none() && !is_field
+        };
         let mut lines = clean.lines().map(str::trim).filter(is_telling);
         let is_error = |line: &&str| matches!(loudness(line.as_bytes()), Loudness::Label);
         let error =

@@ -13,8 +13,9 @@ const SHELLS: &str = "sh bash zsh dash fish pwsh powershell pwsh.exe powershell.
 const PAGERS: &str = "cat head tail nl less bat";
 /// Programs that look around or shuffle files, and so verify nothing.
 const CHORES: &str = "cd pwd ls tree find fd rg grep wc echo printf sort uniq cut tr awk sed stat \
-    file which true sleep date mkdir touch rm mv cp tee apply_patch applypatch";
-const GIT_CHORES: &str = "status diff log show branch add mv rm ls-files rev-parse";
+    file which test chmod rmdir true sleep date mkdir touch rm mv cp tee apply_patch applypatch";
+const GIT_CHORES: &str =
+    "status diff log show branch add mv rm ls-files rev-parse commit checkout switch stash fetch";
 
 /// What a command line does.
 #[derive(Default)]

@@ -28,6 +28,9 @@ const PROPOSALS: &str = "create creating add adding write writing new move movin
 const PRESUMPTIONS: &str = "fix edit update modify change read see open check review inspect remove \
     delete refactor debug finish continue run in";
 
+/// Claude Code itself ends a summary with this, and the path of the log.
+const TRANSCRIPT_POINTER: &str = "read the full transcript at:";
+
 /// As they are written, with any brace list spelt out.
 pub(super) fn of(handoff: &Handoff) -> Vec<String> {
     let (mut claims, mut proposed) = (Vec::new(), BTreeSet::new());
@@ -37,7 +40,7 @@ pub(super) fn of(handoff: &Handoff) -> Vec<String> {
         for (sentence, is_name) in prose(item, is_listed) {
             let paths = tokens(sentence).flat_map(|token| paths(&token, is_name));
             let paths: Vec<_> = paths.collect();
-            if paths.is_empty() {
+            if paths.is_empty() || sentence.contains(TRANSCRIPT_POINTER) {
                 continue;
             }
             let words = words(&without_paths(sentence));

@@ -12,6 +12,8 @@ use crate::handoff::{Handoff, Item, Section, list_marker};
 
 /// How far before a rule a word such as "never" turns it round.
 const NEGATION_REACH: usize = 3;
+/// Fewer words than this may turn up in any long sentence.
+const FEW_WORDS: usize = 3;
 /// A longer sentence is compared in pieces of this many words.
 const MAX_WORDS: usize = 256;
 
@@ -26,13 +28,7 @@ pub(super) fn dropped(facts: &Facts<'_>, handoff: &Handoff) -> Vec<Finding> {
     if rules.is_empty() {
         return Vec::new();
     }
-    // Among the user's messages, a rule would be lost with them when room is short.
-    let has_list = handoff[Section::Constraints].iter().any(|item| !item.is_filler());
-    let counts =
-        |section, item: &Item| item.pinned || !has_list || section != Some(Section::UserMessages);
-    let items = handoff.items().filter(|&(section, item)| counts(section, item));
-    let items: Vec<_> = items.map(|(_, item)| (item, gist(item))).collect();
-
+    let items: Vec<_> = places_for_rules(handoff).map(|item| (item, gist(item))).collect();
     let wanted: BTreeSet<_> = rules.iter().map(|(_, gist)| gist).collect();
     let copies: BTreeSet<_> = items.iter().map(|(_, gist)| gist).collect();
     // The copy of one rule cannot also stand for another, unless that is a part of a pinned whole.
@@ -51,6 +47,19 @@ pub(super) fn dropped(facts: &Facts<'_>, handoff: &Handoff) -> Vec<Finding> {
     let fault =
         |rule: &Item| if rule.pinned { Fault::DroppedPin } else { Fault::DroppedConstraint };
     lost.map(|(rule, _)| Finding::new(fault(rule), &rule.text, rule.source)).collect()
+}
+
+/// The items in which a rule counts as kept.
+fn places_for_rules(handoff: &Handoff) -> impl Iterator<Item = &Item> {
+    use Section::*;
+    let has_list = handoff[Constraints].iter().any(|item| !item.is_filler());
+    let counts = move |section| match section {
+        Some(Commands | FilesChanged | FilesRead) => false,
+        // There it would be lost with the other messages when room is short.
+        Some(UserMessages) => !has_list,
+        _ => true,
+    };
+    handoff.items().filter(move |&(section, it)| it.pinned || counts(section)).map(|(_, it)| it)
 }
 
 /// What a copy has in common with its original.
@@ -105,7 +114,9 @@ impl<'s> Pool<'s> {
             let words = &self.statements[at].words;
             let is_denied = |at: usize| is_negative(&words[at.saturating_sub(NEGATION_REACH)..at]);
             let mut runs = words.windows(piece.len()).enumerate();
-            runs.any(|(at, run)| run == piece && (is_negative(piece) || !is_denied(at)))
+            let is_chance = piece.len() < FEW_WORDS && words.len() > piece.len() + FEW_WORDS + 1;
+            !is_chance
+                && runs.any(|(at, run)| run == piece && (is_negative(piece) || !is_denied(at)))
         })
     }
 

@@ -75,8 +75,16 @@ fn tells_of_work(section: Option<Section>) -> bool {
 
 /// The stems of an item's first sentence.
 fn point(text: &str) -> Vec<String> {
-    let line = lead(text).lines().next().unwrap_or_default();
+    let line = without_label(lead(text).lines().next().unwrap_or_default());
     sentences(line).map(|it| stems(&words(it))).find(|it| !it.is_empty()).unwrap_or_default()
+}
+
+/// Without a start such as `Step 2:`, which the next handoff need not repeat.
+fn without_label(line: &str) -> &str {
+    let is_label = |start: &str| {
+        start.split(' ').count() <= 2 && start.trim_end_matches('*').ends_with(char::is_numeric)
+    };
+    line.split_once(": ").filter(|(start, _)| is_label(start)).map_or(line, |(_, rest)| rest)
 }
 
 fn lead(text: &str) -> &str {

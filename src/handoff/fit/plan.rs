@@ -124,12 +124,17 @@ impl<'h> Plan<'h> {
         let (read, share) = (self.ranked(Some(Section::FilesRead)), |part: usize| {
             (room / part).max(ORDINARY_BYTES)
         });
+        // The start of each of the user's messages tells more than all of one pasted log.
+        let first_share = |at: usize| match self.slots[at].section {
+            Some(Section::UserMessages) => ORDINARY_BYTES,
+            _ => share(8),
+        };
         let stage = |slots: &[usize], bytes| slots.iter().map(|&at| (Some(at), bytes)).collect();
         let stages: [Vec<_>; 9] = [
             stage(&leading, share(4).min(room / 2)),
             stage(&files, 0),
             stage(&leading, share(2)),
-            stage(major, share(8)),
+            major.iter().map(|&at| (Some(at), first_share(at))).collect(),
             Vec::from([(None, 0)]),
             stage(&files, ORDINARY_BYTES),
             stage(&[minor, &read].concat(), share(8)),
