@@ -210,9 +210,9 @@ fn said(auditor: &Auditor, history: &History<'_>) -> Vec<Item> {
         let pinned = history.session.is_pinned(id);
         let is_injected = auditor.is_injected.as_ref().is_some_and(|test| test(entry));
         let words = voice::words(entry, history.edited(entry)?)?;
-        let is_wanted = !is_injected && !(pinned && auditor.scope.keeps_pins);
+        let stays = pinned && auditor.scope.keeps_pins;
         let item = if pinned { Item::new(words).pin() } else { Item::new(words.trim()) };
-        is_wanted.then(|| item.with_source(id.number()))
+        (!is_injected && !stays).then(|| item.with_source(id.number()))
     };
     history.own().filter_map(item).collect()
 }

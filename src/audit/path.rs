@@ -53,7 +53,7 @@ pub(super) fn join(directory: &str, path: &str) -> String {
 pub(super) fn normal(path: &str) -> String {
     let path = path.trim().replace('\\', "/");
     let path = ["file://", "//?/"].iter().find_map(|it| path.strip_prefix(it)).unwrap_or(&path);
-    let path = path.strip_prefix('/').filter(|rest| has_drive(rest)).unwrap_or(path);
+    let path = Some(path.trim_start_matches('/')).filter(|rest| has_drive(rest)).unwrap_or(path);
     let mut parts = Vec::new();
     for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
         match parts.last() {

@@ -109,3 +109,11 @@ fn a_long_session_is_drafted_and_audited() {
     let expected = [(MissingFile, "part0/mod.rs"), (UnknownPath, "ghost/mod.rs")];
     assert_eq!(found(&audit(&session, &handoff)), expected);
 }
+
+#[test]
+fn completing_lists_the_files_that_only_prose_names() {
+    let session = editing(&["a.rs", "b.rs"]);
+    let handoff =
+        complete(&session, Handoff::from_markdown("Wrote a.rs.\n## Files changed\n- None"));
+    assert_eq!(crate::items(&handoff, FilesChanged), ["a.rs", "b.rs"]);
+}

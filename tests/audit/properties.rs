@@ -13,7 +13,16 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 fn path() -> impl Strategy<Value = String> {
-    let names = vec!["a.ts", "a.tsx", "mod.rs", "Makefile", "my notes.md", "[id].js", "说明.md"];
+    let names = vec![
+        "a.ts",
+        "a.tsx",
+        "mod.rs",
+        "Makefile",
+        "my notes.md",
+        "[id].js",
+        "{a,b}.txt",
+        "说明.md",
+    ];
     let directories = vec(select(vec!["src/", "a/", "app/", "../", "(x)/"]), 0..4);
     (directories, select(names)).prop_map(|(directories, name)| directories.concat() + name)
 }

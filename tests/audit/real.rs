@@ -98,16 +98,23 @@ fn any_one_deletion_is_found_and_nothing_in_the_intact_draft() {
 
 #[test]
 #[ignore = "needs the sample sessions, in the folder that HAYLOFT_DATA names"]
-fn the_real_summaries_invent_no_path_and_give_their_reasons() {
+fn the_real_summaries_are_clean_until_a_file_is_deleted() {
     let mut audited = 0;
     for (name, _, session) in samples() {
         for entry in session.entries() {
             let Kind::Compaction(summary) = entry.kind() else { continue };
             if summary.text.len() > 1_000 {
-                let report = Auditor::new().before(entry).audit(&session, &summary.text);
-                let faults = [Fault::UnknownPath, Fault::NoReason];
-                assert!(!found(&report).iter().any(|(it, _)| faults.contains(it)), "{report}");
-                println!("{name:?}, entry {}: {:?}", entry.id(), found(&report));
+                let auditor = Auditor::new().before(entry);
+                let report = auditor.audit(&session, &summary.text);
+                assert!(report.is_clean(), "{name:?}: {report}");
+                let files = &auditor.draft(&session)[FilesChanged];
+                let proven: Vec<_> = files.iter().filter(|file| file.age == 0).collect();
+                for file in &proven {
+                    let base_name = file.text.rsplit('/').next().unwrap();
+                    let report = auditor.audit(&session, summary.text.replace(base_name, ""));
+                    assert!(found(&report).contains(&(Fault::MissingFile, &file.text)), "{file:?}");
+                }
+                println!("{name:?}, entry {}: {} files", entry.id(), proven.len());
                 audited += 1;
             }
         }

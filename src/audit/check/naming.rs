@@ -17,9 +17,9 @@ use crate::handoff::{Handoff, Item, expand};
 /// A note on one file that starts so lists another.
 const RENAMINGS: [&str; 6] = ["renamed", "moved", "→", "->", "was ", "formerly"];
 
-/// The changed files that `handoff` does not give as changed.
+/// The changed files that are not in the handoff's list of them.
 pub(in crate::audit) fn unlisted<'f>(facts: &'f Facts<'_>, handoff: &Handoff) -> Vec<&'f File> {
-    Names::read(&facts.files, handoff).unlisted().map(|(file, _)| file).collect()
+    Names::read(&facts.files, handoff, true).unlisted().map(|(file, _)| file).collect()
 }
 
 pub(super) fn findings(facts: &Facts<'_>, handoff: &Handoff) -> Vec<Finding> {
@@ -31,13 +31,16 @@ pub(super) fn findings(facts: &Facts<'_>, handoff: &Handoff) -> Vec<Finding> {
         };
         Finding::new(fault, facts.files.show(file), Some(file.source))
     };
-    Names::read(&facts.files, handoff).unlisted().map(finding).collect()
+    let has_list = handoff[FilesChanged].iter().any(|item| !item.is_filler());
+    Names::read(&facts.files, handoff, has_list).unlisted().map(finding).collect()
 }
 
 struct Names<'f> {
     files: &'f Files,
     /// The keys of the changed files that end so.
     by_suffix: BTreeMap<&'f str, Ending<'f>>,
+    /// Their keys, by their paths as a draft gives them.
+    by_draft: BTreeMap<&'f str, &'f str>,
     /// The keys of those whose directory is in doubt, by their relative paths.
     adrift: BTreeMap<&'f str, &'f str>,
     /// The keys that are mentioned, and whether as changed.
@@ -53,9 +56,9 @@ struct Ending<'f> {
 }
 
 impl<'f> Names<'f> {
-    fn read(files: &'f Files, handoff: &Handoff) -> Self {
+    /// Where there is a list of changed files, only that gives a file as changed.
+    fn read(files: &'f Files, handoff: &Handoff, has_list: bool) -> Self {
         let mut names = Self::new(files);
-        let has_list = handoff[FilesChanged].iter().any(|item| !item.is_filler());
         let (mut outline, mut last): (_, Option<(Option<Section>, &Item)>) =
             (Outline::default(), None);
         names.read_text(&handoff.title, false, Level::Topic, &mut outline);
@@ -86,10 +89,12 @@ impl<'f> Names<'f> {
     }
 
     fn new(files: &'f Files) -> Self {
-        let (by_suffix, adrift, named) = Default::default();
-        let mut names = Self { files, by_suffix, adrift, named, has_windows_paths: false };
+        let (by_suffix, by_draft, adrift, named) = Default::default();
+        let mut names =
+            Self { files, by_suffix, by_draft, adrift, named, has_windows_paths: false };
         for (key, file) in files.keyed().filter(|(_, file)| file.is_changed()) {
             names.has_windows_paths |= path::has_drive(key);
+            names.by_draft.insert(files.show(file), key);
             for suffix in path::suffixes(key) {
                 let Ending { present, moved } = names.by_suffix.entry(suffix).or_default();
                 if file.state == State::Moved { moved } else { present }.push(key);
@@ -110,8 +115,9 @@ impl<'f> Names<'f> {
 
     fn read_item(&mut self, item: &Item, lists: bool, has_list: bool, outline: &mut Outline) {
         // As a whole it may be a path with any characters in it.
-        let is_one_word = tokens(&item.text).next().is_some_and(|word| word.text == &*item.text);
-        let is_path = !is_one_word && self.mark(&item.text, &[], lists);
+        let is_one_word = !item.text.contains('{')
+            && tokens(&item.text).next().is_some_and(|word| word.text == &*item.text);
+        let is_path = !is_one_word && self.mark_whole(&item.text, lists);
         let level = if item.paragraph { Level::Paragraph } else { Level::Item };
         // Its directory may follow it, as in `mod.rs (in src/lex/)`.
         let place = placed(&item.detail).filter(|_| is_one_word);
@@ -138,6 +144,16 @@ impl<'f> Names<'f> {
             }
         }
         has_file
+    }
+
+    fn mark_whole(&mut self, text: &str, lists: bool) -> bool {
+        match self.by_draft.get(text) {
+            Some(key) => {
+                *self.named.entry(key).or_default() |= lists;
+                true
+            }
+            None => self.mark(text, &[], lists),
+        }
     }
 
     fn mark_word(&mut self, word: &str, directories: &[String], lists: bool) -> bool {
