@@ -3,7 +3,4 @@
 #[path = "../../tests/oracle/import.rs"]
 mod oracle;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| oracle::check_written(
-    oracle::files::claude_code,
-    input
-));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| oracle::check_written(oracle::files::claude_code, input));
