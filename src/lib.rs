@@ -46,6 +46,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod audit;
 pub mod cap;
 pub mod handoff;
 #[cfg(feature = "import")]
@@ -86,6 +87,7 @@ pub use time::{ParseTimeError, Time};
 #[doc = include_str!("../docs/sessions.md")]
 #[doc = include_str!("../docs/tokens.md")]
 #[doc = include_str!("../docs/handoff.md")]
+#[doc = include_str!("../docs/audit.md")]
 #[doc = include_str!("../docs/tasks.md")]
 #[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
 #[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
