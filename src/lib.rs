@@ -22,7 +22,10 @@
 //! | show the shape of JSON or of a `Serialize` value | [`Repr`] |
 //! | do whichever of those suits a tool's result | [`repr::Auto`] |
 //! | estimate the tokens of a text or of a request | [`tokens::Family`], [`message::Sizer`] |
-//! | keep a conversation that branches | [`Session`] of [`Message`]s |
+//! | keep a conversation that branches, compact it and store it | [`Session`] of [`Message`]s |
+//! | end a context with a document that can be checked | [`handoff::Handoff`], [`audit`] |
+//! | keep a plan out of the context | [`tasks::Tasks`] |
+//! | let the model read back what was left out | [`Stash`] |
 //!
 //! A [`Budget`] is hard: markers and hints count against it. The same input gives the same bytes,
 //! however it is chunked, which prompt caches depend on.
@@ -34,8 +37,11 @@
 //!
 //! # Features
 //!
-//! `std`, on by default, adds `std::io::Write` for the streaming types, and picks vector
-//! instructions at run time. Without it the crate needs only `alloc`.
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `std`, the default | `std::io::Write` for the streaming types, and vector instructions picked at run time. Without it the crate needs only `alloc` |
+//! | `import` | reading the session files of Pi, Claude Code and Codex |
+//! | `kernel` | the supervisor and the worker of a persistent Python |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -80,16 +86,16 @@ pub use time::{ParseTimeError, Time};
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/audit.md")]
 #[doc = include_str!("../docs/cap.md")]
+#[doc = include_str!("../docs/handoff.md")]
+#[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
+#[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
 #[doc = include_str!("../docs/log.md")]
 #[doc = include_str!("../docs/messages.md")]
 #[doc = include_str!("../docs/repr.md")]
 #[doc = include_str!("../docs/sessions.md")]
-#[doc = include_str!("../docs/tokens.md")]
-#[doc = include_str!("../docs/handoff.md")]
-#[doc = include_str!("../docs/audit.md")]
-#[doc = include_str!("../docs/tasks.md")]
-#[cfg_attr(feature = "import", doc = include_str!("../docs/import.md"))]
-#[cfg_attr(feature = "kernel", doc = include_str!("../docs/kernel.md"))]
 #[doc = include_str!("../docs/stash.md")]
+#[doc = include_str!("../docs/tasks.md")]
+#[doc = include_str!("../docs/tokens.md")]
 struct Manual;

@@ -1,17 +1,13 @@
 //! The examples, run as a user would.
 
+#[path = "common/run.rs"]
+mod run;
+
 use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::process::Output;
 
 fn run(example: &str, args: &[&str], input: &[u8]) -> Output {
-    let mut child = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--profile", "test", "--example", example, "--"])
-        .args(args)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = run::command(example, args).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input).unwrap();
     child.wait_with_output().unwrap()
 }
@@ -78,9 +74,7 @@ fn the_tour_shows_what_the_context_saw() {
 
 /// Whether the `tokens` example succeeded, its standard output and its standard error.
 fn tokens(args: &[&str]) -> (bool, String, String) {
-    let output = run("tokens", args, b"");
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.success(), text(output.stdout), text(output.stderr))
+    run::streams(run("tokens", args, b""))
 }
 
 #[test]

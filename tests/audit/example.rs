@@ -1,6 +1,6 @@
 //! The commands `handoff` and `audit` of the `session` example.
 
-#[path = "../handoff/run.rs"]
+#[path = "../common/run.rs"]
 mod run;
 
 use hayloft::Budget;

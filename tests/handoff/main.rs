@@ -9,6 +9,7 @@ mod oracle;
 mod properties;
 mod reading;
 mod real;
+#[path = "../common/run.rs"]
 mod run;
 mod writing;
 

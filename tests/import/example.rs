@@ -1,23 +1,12 @@
 //! The `session` example, run as a user would.
 
-use std::process::Command;
-
 use super::*;
+use crate::run::{command, saved, streams};
 
 /// Whether it succeeded, its standard output and its standard error.
 fn run(name: &str, contents: &str, args: &[&str]) -> (bool, String, String) {
-    let folder = env!("CARGO_TARGET_TMPDIR");
-    std::fs::write(format!("{folder}/{name}"), contents).unwrap();
-    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--profile", "test", "--features", "import"])
-        .args(["--manifest-path", manifest, "--example", "session", "--"])
-        .args(args)
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.success(), text(output.stdout), text(output.stderr))
+    saved(name, contents);
+    streams(command("session", args).current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap())
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod example;
 #[path = "../oracle/import.rs"]
 mod oracle;
 mod pi;
+#[path = "../common/run.rs"]
+mod run;
 mod samples;
 
 use hayloft::import::Imported;

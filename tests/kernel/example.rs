@@ -3,33 +3,24 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 
 use serde_json::{Value, json};
 
 use crate::python::{await_death, empty_folder, program};
+use crate::run::{command, streams};
 use crate::shows;
 
 fn spawn(example: &str, args: &[&str], folder: &Path) -> Child {
-    Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--profile", "test", "--features", "kernel", "--manifest-path"])
-        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"), "--example", example, "--"])
-        .args(args)
-        .current_dir(folder)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+    command(example, args).current_dir(folder).spawn().unwrap()
 }
 
 /// Its standard output, or its standard error if it failed.
 fn kernel(args: &[&str], input: impl AsRef<[u8]>, folder: &Path) -> Result<String, String> {
     let mut child = spawn("kernel", &[&["--python", &program()], args].concat(), folder);
     child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    let (succeeded, out, err) = streams(child.wait_with_output().unwrap());
+    if succeeded { Ok(out) } else { Err(err) }
 }
 
 #[test]

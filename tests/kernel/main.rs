@@ -19,6 +19,9 @@ mod example;
 mod faults;
 #[cfg(unix)]
 mod python;
+#[cfg(unix)]
+#[path = "../common/run.rs"]
+mod run;
 mod simulated;
 #[cfg(unix)]
 mod values;

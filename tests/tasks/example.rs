@@ -1,17 +1,13 @@
 //! The `tasks` example, run as a user would.
 
-use std::process::Command;
-
 use crate::line;
+use crate::run::{command, saved, streams};
 
 /// Whether it succeeded, its standard output and its standard error.
 fn run(name: &str, file: &str, args: &[&str]) -> (bool, String, String) {
-    let path = format!("{}/{name}.jsonl", env!("CARGO_TARGET_TMPDIR"));
-    std::fs::write(&path, file).unwrap();
-    let cargo = ["run", "--quiet", "--profile", "test", "--example", "tasks", "--", &path];
-    let output = Command::new(env!("CARGO")).args(cargo).args(args).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().replace(&path, "FILE");
-    (output.status.success(), text(output.stdout), text(output.stderr))
+    let path = saved(&format!("{name}.jsonl"), file);
+    let (succeeded, out, err) = streams(command("tasks", &[&path]).args(args).output().unwrap());
+    (succeeded, out, err.replace(&path, "FILE"))
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod files;
 #[path = "../oracle/tasks.rs"]
 mod oracle;
 mod properties;
+#[path = "../common/run.rs"]
+mod run;
 mod scale;
 
 use hayloft::Time;
