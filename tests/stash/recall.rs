@@ -193,3 +193,21 @@ fn lists_and_searches_page_through_every_item() {
         assert!(listed.eq(handles.iter().rev().map(ToString::to_string)));
     }
 }
+
+#[test]
+fn a_pointer_does_not_take_the_kept_start_for_the_whole() {
+    let mut stash = Stash::new(20_000);
+    let records: String = (0..9_000).map(|id| format!("{{\"id\":{id}}}\n")).collect();
+    let handle = stash.add_output("run", records).unwrap();
+    let answer = |arguments| read(&stash, handle, arguments);
+    assert!(answer(json!({"pointer": "/"})).unwrap().contains(", in only the first "));
+    assert!(answer(json!({"pointer": "/", "find": "8999"})).unwrap_err().contains("leave out"));
+    assert_eq!(fenced(&answer(json!({"pointer": "/7/id"})).unwrap()), "7");
+}
+
+#[test]
+fn find_with_no_handle_says_that_it_went_by_words() {
+    let (stash, _) = holding("a == b\n");
+    let answer = oracle::ask(&stash.recall(), json!({"find": "=="})).unwrap();
+    assert_eq!(answer, "[found 0 of 1 item by words; for exact text, add `handle`]");
+}

@@ -23,12 +23,17 @@ pub(super) fn items(stash: &Stash, skip: usize, budget: &Budget) -> Result<Strin
 pub(super) fn hits(
     stash: &Stash,
     query: Query<'_>,
+    is_literal: bool,
     skip: usize,
     budget: &Budget,
 ) -> Result<String, Refusal> {
     let ranking = Ranking::new(stash, query);
     let (total, all) = (ranking.scored.len(), counted(stash.items().len() as u64, "item", "items"));
-    let order = if total == 0 { "; try other words" } else { ", best first" };
+    let order = match total {
+        _ if is_literal => " by words; for exact text, add `handle`",
+        0 => "; try other words",
+        _ => ", best first",
+    };
     let list = List { header: format!("found {total} of {all}{order}"), total, skip, budget };
     let items = ranking.scored.iter().skip(skip).take(HITS_IN_A_PAGE).map(|&(item, _)| item);
     let with_lines = |item| {

@@ -121,7 +121,7 @@ impl<'s> Recall<'s> {
         match arguments.search() {
             Some(text) => {
                 let query = Query::new(text).vector(self.vector);
-                listing::hits(self.stash, query, skip, &self.budget)
+                listing::hits(self.stash, query, arguments.find.is_some(), skip, &self.budget)
             }
             None => listing::items(self.stash, skip, &self.budget),
         }

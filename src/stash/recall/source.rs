@@ -115,7 +115,11 @@ impl<'s> Source<'s> {
     }
 
     fn shape_at(&self, pointer: &str, budget: &Budget) -> Result<String, Refusal> {
-        let header = format!("{} at {}", self.label_in(budget), quoted_pointer(pointer));
+        let mut header = format!("{} at {}", self.label_in(budget), quoted(or_root(pointer)));
+        if let Some(hole) = self.body.hole() {
+            // The start of JSON Lines looks like all of a shorter list.
+            header += &format!(", in only the first {} of {} bytes", hole.start, self.body.len());
+        }
         let answer = |limit| -> Result<String, Refusal> {
             let repr = Repr::new(budget.with_limit(limit));
             let shown = self.through(&repr.hint("go deeper, or add start_line=1"), pointer)?;
@@ -138,14 +142,14 @@ impl<'s> Source<'s> {
         const MAX_GROWTH: usize = 6;
         let room = Budget::bytes(self.body.held().saturating_add(1).saturating_mul(MAX_GROWTH));
         let shown = self.through(&Repr::new(room), pointer)?;
-        if !shown.is_complete() {
+        if !shown.is_complete() || (pointer.is_empty() && self.body.tail.is_some()) {
             return Err("that value cannot be read whole; leave out `pointer`".into());
         }
         let string = shown.text.starts_with('"').then(|| {
             jsonl::parse(&shown.text, |value| value.str().map(String::from)).unwrap_or_default()
         });
         let body = Body::whole(string.flatten().unwrap_or(shown.text).into());
-        Ok(Self::of_text(self.name.clone(), format!("the value at {pointer}"), body))
+        Ok(Self::of_text(self.name.clone(), format!("the value at {}", or_root(pointer)), body))
     }
 
     fn through(&self, repr: &Repr, pointer: &str) -> Result<Shown, Refusal> {
@@ -163,6 +167,6 @@ impl<'s> Source<'s> {
     }
 }
 
-fn quoted_pointer(pointer: &str) -> String {
-    quoted(if pointer.is_empty() { "/" } else { pointer })
+fn or_root(pointer: &str) -> &str {
+    if pointer.is_empty() { "/" } else { pointer }
 }
