@@ -52,7 +52,8 @@ impl Host {
         self.run_raw(request).map(|(reply, _)| reply)
     }
 
-    /// Also returns all that the cell printed, if the request asked for its `raw_output`.
+    /// Also returns all that the cell printed, if the request asked for its `raw_output`. Nothing
+    /// limits that: for a model's cells, use `Request::capture`.
     pub fn run_raw(&self, request: impl Into<Request>) -> Result<(Reply, Vec<u8>), Error> {
         self.0.reads.store(0, Relaxed);
         let id = self.0.tell(|kernel, now| kernel.submit(request, now));

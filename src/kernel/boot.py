@@ -4,7 +4,7 @@ import builtins
 import sys
 
 OLDEST = (3, 9)
-MODULES = ("process", "sample", "cell", "worker")
+MODULES = ("streams", "process", "sample", "cell", "worker")
 
 
 def boot(sources: "list[bytes]") -> None:

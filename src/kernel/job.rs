@@ -19,6 +19,7 @@ use crate::{Cap, cap};
 const MAX_REPORT_BYTES: usize = 1 << 26;
 /// The characters of a value that is sent whole, whatever the budget.
 const MAX_ROOM: usize = 100_000;
+const TRACEBACK_HINT: &str = "the error is in `sys.last_value`";
 /// When to interrupt, in eighths of the grace.
 const INTERRUPTS: [u32; 5] = [0, 4, 5, 6, 7];
 
@@ -109,9 +110,15 @@ impl Run {
         [&[&lengths.join(" "), "\n"], fields].concat().concat().into()
     }
 
+    pub(super) fn push_output(&mut self, bytes: &[u8]) {
+        self.output.push(bytes);
+        self.job.request.capture.iter_mut().for_each(|capture| capture.push(bytes));
+    }
+
     pub(super) fn push_traceback(&mut self, part: &[u8]) {
         let budget = self.cap.budget();
-        self.traceback.get_or_insert_with(|| Cap::new(budget.clone()).stream()).push(part);
+        let start = || Cap::new(budget.clone()).hint(TRACEBACK_HINT).stream();
+        self.traceback.get_or_insert_with(start).push(part);
     }
 
     /// False if the report has grown past all reason.

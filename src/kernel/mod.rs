@@ -8,6 +8,7 @@
 
 // `supervisor` moves each `job` through the worker, whose pipe `frames` takes apart. `losses`
 // knows who has yet to hear of a restart, and `text` spends the budget on a reply.
+mod captured;
 mod command;
 mod error;
 mod frames;
@@ -42,6 +43,8 @@ use supervisor::Worker;
 pub const WORKER: &str = concat!(
     include_str!("boot.py"),
     "\0",
+    include_str!("streams.py"),
+    "\0",
     include_str!("process.py"),
     "\0",
     include_str!("sample.py"),
@@ -59,7 +62,8 @@ pub const WORKER: &str = concat!(
 /// 4. Call the `handle_*` method for what happened, and go back to 2.
 ///
 /// `now` is the time since any fixed instant, by a monotonic clock. Every request gets exactly one
-/// [`Command::Reply`]. Memory grows with the budget and the requests, and never with the output.
+/// [`Command::Reply`]. Memory grows with the budget and the requests, and not with the output,
+/// unless a request [captures](Request::capture) it.
 ///
 /// ```
 /// use core::time::Duration;

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import fcntl
-import io
 import os
 import select
 import sys
 import time
+
+from streams import private_copy, write_all
 
 # Here and elsewhere, the start is kept short by not importing `typing`, `enum` or `re`.
 TYPE_CHECKING = False
@@ -26,8 +27,6 @@ else:
 GREETING = b"\xffhayloft-kernel-1"
 # A write of up to PIPE_BUF is never mixed with what threads and children print.
 PIECE = min(select.PIPE_BUF, 4096) - len(GREETING) - 3
-# Above the numbers that a cell might close or write to by mistake.
-PRIVATE_DESCRIPTORS = 100
 SECONDS_TO_EXIT = 0.5
 
 
@@ -58,62 +57,7 @@ class Channel:
         self.frame(b"D", report[-PIECE:])
 
     def frame(self, kind: bytes, payload: bytes = b"") -> None:
-        data = self.marker + kind + len(payload).to_bytes(2, "big") + payload
-        while data:
-            try:
-                data = data[os.write(self.output, data) :]
-            except BlockingIOError:
-                # Any child can make the pipe non-blocking for all who share it.
-                os.set_blocking(self.output, True)
-
-
-def private_copy(descriptor: int) -> int:
-    return fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, PRIVATE_DESCRIPTORS)
-
-
-class Unclosable(io.FileIO):
-    """Loggers hold on to `sys.stdout` and `sys.stderr`, so these outlast `close`."""
-
-    def close(self) -> None:
-        pass
-
-
-class Streams:
-    """Standard input is empty, and both outputs go to the host unbuffered."""
-
-    def __init__(self, output: int) -> None:
-        null = os.open(os.devnull, os.O_RDONLY)
-        self.sources = (private_copy(null), output, output)
-        os.close(null)
-        self.files = [standard_file(descriptor) for descriptor in range(3)]
-        self.restore()
-
-    def restore(self) -> None:
-        """Undoes a cell's redirections, which would hide the output of later ones."""
-        for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
-            flush(getattr(sys, name, None))
-            if not flush(self.files[descriptor]):
-                # A cell has detached it.
-                os.dup2(self.sources[descriptor], descriptor)
-                self.files[descriptor] = standard_file(descriptor)
-            setattr(sys, name, self.files[descriptor])
-            setattr(sys, f"__{name}__", self.files[descriptor])
-            # Last, since dropping a cell's own file may have closed the descriptor.
-            os.dup2(self.sources[descriptor], descriptor)
-        os.set_blocking(1, True)
-
-
-def standard_file(descriptor: int) -> io.TextIOWrapper:
-    raw = Unclosable(descriptor, "w" if descriptor else "r", closefd=False)
-    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
-
-
-def flush(file: object) -> bool:
-    try:
-        file.flush()  # type: ignore[attr-defined]
-    except Exception:  # noqa: BLE001 - a cell can put anything in its place
-        return False
-    return True
+        write_all(self.output, self.marker + kind + len(payload).to_bytes(2, "big") + payload)
 
 
 class Signals:
@@ -236,8 +180,24 @@ def fork_by_default(multiprocessing: ModuleType) -> None:
     multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
 
 
+def let_interrupts_through_system() -> None:
+    """C's `system` ignores an interrupt while it waits, so the cell would go on to its next line."""
+    run = os.system
+
+    def system(command: str) -> int:
+        status = run(command)
+        if os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGINT:
+            os.kill(os.getpid(), signal.SIGINT)
+        return status
+
+    # So that it can still be pickled, as for a pool.
+    system.__module__, system.__qualname__, system.__doc__ = "os", "system", run.__doc__
+    os.system = system  # type: ignore[assignment]
+
+
 def prepare_for_cells() -> None:
     leave_terminal()
+    let_interrupts_through_system()
     sys.argv = [""]
     os.environ.setdefault("PYTHONUNBUFFERED", "1")
     if sys.platform == "linux" and sys.version_info >= (3, 14):

@@ -1,12 +1,16 @@
 //! What a caller gets back.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::captured::Captured;
+use crate::Stash;
 use crate::cap::Capped;
 use crate::message::{Text, ToolResult};
+use crate::stash::Handle;
 
 /// The outcome of a [`Request`](super::Request).
 ///
@@ -21,7 +25,7 @@ use crate::message::{Text, ToolResult};
 /// assert_eq!(reply.text, "[not run: its deadline passed while it waited]");
 /// assert!(reply.into_result("call_1").is_error);
 /// ```
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reply {
     /// What the model should see, within the budget.
@@ -32,6 +36,8 @@ pub struct Reply {
     pub state_lost: bool,
     /// The part of the text that the cell printed, with the account of what it leaves out.
     pub output: Capped,
+    #[serde(skip)]
+    pub(super) captured: Option<Box<Captured>>,
 }
 
 /// How a request ended.
@@ -52,11 +58,29 @@ pub enum Status {
 }
 
 impl Reply {
+    /// Puts [captured](super::Request::capture) output in `stash`, if the text leaves any of it out,
+    /// and names its handle in the marker. The text stays within its budget.
+    pub fn stash(&mut self, stash: &mut Stash) -> Option<Handle> {
+        let handle;
+        ((self.text, self.output), handle) = self.captured.take()?.finish(stash);
+        handle
+    }
+
     /// The answer to a tool call. It is marked as an error unless the status is `Done`.
     pub fn into_result(self, call_id: impl Into<Text>) -> ToolResult {
         ToolResult::new(call_id, self.text).error(self.status != Status::Done)
     }
 }
+
+impl PartialEq for Reply {
+    /// Compares what the caller can see.
+    fn eq(&self, other: &Self) -> bool {
+        (&self.text, self.status, self.state_lost, &self.output)
+            == (&other.text, other.status, other.state_lost, &other.output)
+    }
+}
+
+impl Eq for Reply {}
 
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,8 +5,9 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{Error, tool};
-use crate::Cap;
 use crate::message::{Json, ToolCall};
+use crate::stash::Pending;
+use crate::{Cap, Stash};
 
 /// A cell to run, or something to do with the variables. A string converts to a cell.
 ///
@@ -28,6 +29,7 @@ pub struct Request {
     pub(super) cap: Option<Cap>,
     pub(super) hint: Option<String>,
     pub(super) raw_output: bool,
+    pub(super) capture: Option<Pending>,
 }
 
 #[derive(Clone)]
@@ -117,6 +119,13 @@ impl Request {
         self
     }
 
+    /// Holds what the cell prints, up to the room that `stash` has now, for
+    /// [`Reply::stash`](super::Reply::stash). The title is for search and for lists.
+    pub fn capture(mut self, stash: &Stash, title: &str) -> Self {
+        self.capture = Some(Pending::new(stash, title));
+        self
+    }
+
     /// Also gives the host all that the cell prints, as [`Command::Output`](super::Command::Output).
     /// The positions in the reply's markers refer to these bytes.
     pub fn raw_output(mut self) -> Self {
@@ -134,6 +143,7 @@ impl Request {
             cap: None,
             hint: None,
             raw_output: false,
+            capture: None,
         }
     }
 }

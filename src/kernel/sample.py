@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 MAPS = (dict, MappingProxyType, ChainMap, UserDict, type(environ))
 LISTS = (list, tuple, deque, UserList, KeysView, ValuesView, ItemsView)
+COLLECTIONS = (*MAPS, *LISTS, set, frozenset, bytes, bytearray)
+# Where their `__repr__` is from. One that is written in C names no module.
+PLAIN_REPRS = (None, "collections", "collections.abc", "os")
 # Python refuses to spell an integer of more than 4,300 digits.
 MAX_INT_BITS = 14_000
 CHARS_PER_NODE = 16
@@ -126,6 +129,8 @@ class Sampler:
 
     def container(self, value: Any) -> object:
         name = type_name(value)
+        if isinstance(value, COLLECTIONS) and has_own_repr(value):
+            return None
         if isinstance(value, (bytes, bytearray)):
             return self.binary(name, value)
         if isinstance(value, MAPS):
@@ -252,6 +257,11 @@ def fields_of(value: Any) -> Fields | None:
         fields = sys.modules["dataclasses"].fields(value)
         return [(field.name, getattr(value, field.name)) for field in fields if field.repr]
     return None
+
+
+def has_own_repr(value: object) -> bool:
+    """It may be hiding something, or showing what the items do not."""
+    return getattr(type(value).__repr__, "__module__", None) not in PLAIN_REPRS
 
 
 def in_order(items: Any) -> Any:

@@ -8,6 +8,7 @@ use core::time::Duration;
 
 use bytes::Bytes;
 
+use super::captured::Captured;
 use super::error::Fault;
 use super::frames::{Frames, Piece};
 use super::job::{Due, Job, Report, Run};
@@ -168,7 +169,7 @@ impl Kernel {
             None => {}
             Some(Phase::Starting { printed, .. }) => printed.push(bytes),
             Some(Phase::Busy(run)) if run.has_begun => {
-                run.output.push(bytes);
+                run.push_output(bytes);
                 if run.job.request.raw_output {
                     self.commands
                         .push_back(Command::Output(run.job.id, Bytes::copy_from_slice(bytes)));
@@ -200,9 +201,9 @@ impl Kernel {
             None => Note::default(),
         };
         let outcome = Outcome::new(run.traceback.take(), report);
-        let reply = self.compose(&mut run, status, outcome, ending);
-        self.losses.record(&run.job.request, names);
-        self.commands.push_back(Command::Reply(run.job.id, Ok(reply)));
+        let (job, reply) = self.compose(*run, status, outcome, ending);
+        self.losses.record(&job.request, names);
+        self.commands.push_back(Command::Reply(job.id, Ok(reply)));
     }
 
     fn abort(&mut self, mut run: Run, cause: &Cause) {
@@ -214,24 +215,35 @@ impl Kernel {
         let loss = self.losses.at_stake(&run.job.request, cause);
         let ending = loss.as_ending(&run.stopped().map_or(String::new(), |why| why + ": "));
         let outcome = Outcome::new(run.traceback.take(), Report::default());
-        let reply = Reply { state_lost: true, ..self.compose(&mut run, status, outcome, ending) };
+        let (job, reply) = self.compose(run, status, outcome, ending);
         self.announce(cause);
-        self.losses.remind(&run.job.request, loss);
-        self.commands.push_back(Command::Reply(run.job.id, Ok(reply)));
+        self.losses.remind(&job.request, loss);
+        self.commands.push_back(Command::Reply(job.id, Ok(Reply { state_lost: true, ..reply })));
     }
 
-    fn compose(&mut self, run: &mut Run, status: Status, outcome: Outcome, ending: Note) -> Reply {
-        let untold = self.losses.untold(&run.job.request);
-        let loss = run.job.witnessed.take().or(untold);
+    fn compose(
+        &mut self,
+        run: Run,
+        status: Status,
+        outcome: Outcome,
+        ending: Note,
+    ) -> (Job, Reply) {
+        let Run { mut job, cap, output, .. } = run;
+        let untold = self.losses.untold(&job.request);
+        let loss = job.witnessed.take().or(untold);
         let draft = Draft {
             opening: loss.as_ref().map(|loss| loss.as_opening()).unwrap_or_default(),
             between: self.between.take(),
-            output: Some(&run.output),
+            output: Some(output),
             outcome,
             ending,
         };
-        let (text, output) = draft.within(run.cap.budget());
-        Reply { text, status, state_lost: loss.is_some_and(|loss| loss.is_news), output }
+        let (text, output) = draft.within(cap.budget());
+        let captured = job.request.capture.take().filter(|_| !output.is_complete());
+        let captured = captured
+            .map(|printed| Box::new(Captured { draft, budget: cap.budget().clone(), printed }));
+        let state_lost = loss.is_some_and(|loss| loss.is_news);
+        (job, Reply { text, status, state_lost, output, captured })
     }
 
     /// Everyone who is waiting is told, since callers need not have names.
@@ -260,7 +272,7 @@ impl Kernel {
         let ending = Note::new([format!("[not run: {why}]"), "[not run]".into()]);
         let budget = job.request.cap.as_ref().unwrap_or(&self.cap).budget();
         let (text, output) = Draft { ending, ..Draft::default() }.within(budget);
-        let reply = Reply { text, status, state_lost: false, output };
+        let reply = Reply { text, status, state_lost: false, output, captured: None };
         self.commands.push_back(Command::Reply(job.id, Ok(reply)));
     }
 }

@@ -18,7 +18,7 @@ const VARIABLE_WIDTHS: [usize; 3] = [200, 120, 80];
 const VALUE_HINT: &str = "the value is in `_`";
 
 /// A remark of the kernel's own, in ever shorter wordings.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Note(Vec<String>);
 
 impl Note {
@@ -33,7 +33,7 @@ impl Note {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) enum Outcome {
     #[default]
     Nothing,
@@ -62,11 +62,11 @@ impl Outcome {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Draft<'a> {
+#[derive(Clone, Default)]
+pub(super) struct Draft {
     pub(super) opening: Note,
     pub(super) between: Option<cap::Stream>,
-    pub(super) output: Option<&'a cap::Stream>,
+    pub(super) output: Option<cap::Stream>,
     pub(super) outcome: Outcome,
     pub(super) ending: Note,
 }
@@ -82,7 +82,7 @@ impl AsRef<str> for Layout {
     }
 }
 
-impl Draft<'_> {
+impl Draft {
     /// The text, and the part of it that the cell printed.
     pub(super) fn within(&self, budget: &Budget) -> (String, Capped) {
         let Layout { text, output } = budget.fill(|room| self.lay_out(room));
@@ -116,7 +116,7 @@ impl Draft<'_> {
     fn printed(&self, room: Room) -> Layout {
         let between = self.between.as_ref().map(|stream| ("printed between cells", stream));
         let heading = if between.is_some() { "printed by this cell" } else { "" };
-        let output = self.output.map(|stream| (heading, stream));
+        let output = self.output.as_ref().map(|stream| (heading, stream));
         let mut shared = cap::share(&budget(room), between.into_iter().chain(output));
         Layout { output: shared.parts.pop().unwrap_or_default(), text: shared.text }
     }
@@ -138,7 +138,8 @@ fn budget(room: Room) -> Budget {
 /// The whole value if it fits. A shape gains little from more than the repr's default budget.
 fn value(sample: &Value, budget: &Budget) -> String {
     if let Some(spelling) = own_spelling(sample) {
-        return Cap::new(budget.clone()).keep(Keep::HeadAndTail).apply(spelling).text;
+        let cap = Cap::new(budget.clone()).keep(Keep::HeadAndTail).hint(VALUE_HINT);
+        return cap.apply(spelling).text;
     }
     let show = |repr: Repr| repr.hint(VALUE_HINT).sample(sample);
     match show(Repr::new(budget.clone())) {

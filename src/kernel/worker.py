@@ -8,8 +8,9 @@ import sys
 from _json import encode_basestring_ascii, make_encoder
 
 from cell import Namespace, Runner, message_of, traceback_of
-from process import Channel, Signals, Streams, die_with_host, prepare_for_cells
+from process import Channel, Signals, die_with_host, prepare_for_cells
 from sample import escaped, sample, type_name
+from streams import Streams, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class Worker:
         return escaped(type_name(error)).encode()
 
     def print_error(self, error: BaseException) -> None:
-        os.write(self.channel.output, self.describe(error))
+        write_all(self.channel.output, self.describe(error))
 
     def end_fork(self, failure: BaseException | None) -> None:
         """A forked child that reaches the end of the cell exits as a script would."""

@@ -41,13 +41,12 @@ impl Stash {
         let mut shrinker = how.into();
         shrinker.push(output.as_ref());
         let spool = Spool::of(output, self.room_for_output());
-        Capture { title: title.into(), shrinker, spool }.finish(self)
+        Capture { shrinker, pending: Pending { title: title.into(), spool } }.finish(self)
     }
 
     /// As [`cap`](Self::cap), for output that arrives in chunks.
     pub fn capture(&self, title: &str, how: impl Into<Shrinker>) -> Capture {
-        let (title, spool) = (item::short_title(title), Spool::new(self.room_for_output()));
-        Capture { title, shrinker: how.into(), spool }
+        Capture { shrinker: how.into(), pending: Pending::new(self, title) }
     }
 
     /// Keeps output that the host shows in its own way, such as through [`cap::share`].
@@ -76,11 +75,45 @@ impl Stash {
     }
 }
 
+/// Output on its way into a stash. Its handle is known only once it has ended.
+#[derive(Clone)]
+pub(crate) struct Pending {
+    title: Box<str>,
+    spool: Spool,
+}
+
+impl Pending {
+    pub(crate) fn new(stash: &Stash, title: &str) -> Self {
+        Self { title: item::short_title(title), spool: Spool::new(stash.room_for_output()) }
+    }
+
+    pub(crate) fn push(&mut self, chunk: &[u8]) {
+        self.spool.push(chunk);
+    }
+
+    /// `show` words the output with a hint. It is kept unless that `is_complete`.
+    pub(crate) fn finish<T>(
+        self,
+        stash: &mut Stash,
+        show: impl FnOnce(&str) -> T,
+        is_complete: impl FnOnce(&T) -> bool,
+    ) -> (T, Option<Handle>) {
+        let item = stash.next_output(&self.title, self.spool);
+        let shown = show(&match &item {
+            Ok(item) if item.tail().is_none() => format!("{} {}", Recall::NAME, item.handle),
+            Ok(item) => format!("{} {}, less its middle", Recall::NAME, item.handle),
+            Err(_) => "not kept: the stash is full".into(),
+        });
+        let item = item.ok().filter(|_| !is_complete(&shown));
+        (shown, item.and_then(|item| stash.admit(item).ok()))
+    }
+}
+
 /// Takes a tool's output as it arrives. Made by [`Stash::capture`].
 ///
 /// It does not borrow the stash, so many tools can run at once. Until it finishes, it holds the
-/// output outside the stash, in no more memory than the stash has room for. It also implements
-/// [`fmt::Write`] and, with the `std` feature, `io::Write`.
+/// output outside the stash, up to the room that the stash has, and a quarter more for a moment if
+/// it outgrows that. It also implements [`fmt::Write`] and, with the `std` feature, `io::Write`.
 ///
 /// ```
 /// let mut stash = hayloft::Stash::default();
@@ -91,9 +124,8 @@ impl Stash {
 #[derive(Clone)]
 #[must_use]
 pub struct Capture {
-    title: Box<str>,
     shrinker: Shrinker,
-    spool: Spool,
+    pending: Pending,
 }
 
 writable!(Capture);
@@ -102,7 +134,7 @@ impl Capture {
     /// Adds the next chunk, which may end anywhere.
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) {
         self.shrinker.push(chunk.as_ref());
-        self.spool.push(chunk.as_ref());
+        self.pending.push(chunk.as_ref());
     }
 
     /// The text so far, to show progress. It has no handle yet.
@@ -115,21 +147,15 @@ impl Capture {
 
     /// Ends the output, and puts it in `stash` if the text leaves anything out.
     pub fn finish(self, stash: &mut Stash) -> Stashed {
-        let item = stash.next_output(&self.title, self.spool);
-        let hint = match &item {
-            Ok(item) if item.tail().is_none() => format!("{} {}", Recall::NAME, item.handle),
-            Ok(item) => format!("{} {}, less its middle", Recall::NAME, item.handle),
-            Err(_) => "not kept: the stash is full".into(),
-        };
-        let output = self.shrinker.finish(&hint);
-        let item = item.ok().filter(|_| !output.is_complete());
-        Stashed { output, handle: item.and_then(|item| stash.admit(item).ok()) }
+        let show = |hint: &str| self.shrinker.finish(hint);
+        let (output, handle) = self.pending.finish(stash, show, Output::is_complete);
+        Stashed { output, handle }
     }
 }
 
 impl fmt::Debug for Capture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Capture").field("bytes", &self.spool.len()).finish_non_exhaustive()
+        f.debug_struct("Capture").field("bytes", &self.pending.spool.len()).finish_non_exhaustive()
     }
 }
 

@@ -41,6 +41,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use body::Body;
+#[cfg(feature = "kernel")]
+pub(crate) use capture::Pending;
 pub use capture::{Capture, Shrinker, Stashed};
 use error::Cause;
 pub use error::Error;

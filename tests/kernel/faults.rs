@@ -238,3 +238,31 @@ fn printing_takes_no_memory() {
     assert_eq!(reply.output.total_bytes, 200_000_000);
     assert!(peak() < before * 3 / 2);
 }
+
+#[test]
+fn a_write_that_is_cut_short_loses_nothing() {
+    let alarms = "signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(0, 1e-3, 1e-3)";
+    for setup in [alarms, "os.set_blocking(1, False)"] {
+        let cell = format!(
+            "{setup}\nprint('y' * 10**7, end='')\n\
+            sys.stdout.buffer.write(memoryview(bytes(10**7)).cast('I'))"
+        );
+        assert_eq!(start().ends(cell, Done, &["10000000"]).output.total_bytes, 20_000_000);
+    }
+}
+
+#[test]
+fn a_cells_stream_settings_end_with_it() {
+    let python = start();
+    python.gives("sys.stdout.reconfigure(encoding='ascii', write_through=False); print(1)", "1\n");
+    python.ends(r"print('é\ud800'); os._exit(1)", Crashed, &["é\\ud800\n"]);
+}
+
+#[test]
+fn a_deadline_stops_a_cell_that_waits_in_a_shell() {
+    let python = start();
+    let cell = brief("for _ in range(99): os.system('sleep 600'); x = 0");
+    python.ends(cell, TimedOut, &["KeyboardInterrupt", "variables are kept"]);
+    python.is_intact();
+    python.gives("import pickle; pickle.loads(pickle.dumps(os.system))('exit 3') >> 8", "3");
+}

@@ -21,6 +21,8 @@ mod faults;
 mod python;
 mod simulated;
 #[cfg(unix)]
+mod stashed;
+#[cfg(unix)]
 mod values;
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! How the value of a cell is shown.
 
-use hayloft::kernel::Status::Done;
+use hayloft::kernel::Status::{Done, Raised};
 
 use crate::host::Host;
 use crate::python::start;
@@ -118,4 +118,24 @@ fn arrays_and_data_frames_are_shown_by_their_shape() {
             ("pd.DataFrame()", &["DataFrame{"]),
         ],
     );
+}
+
+#[test]
+fn a_collection_with_its_own_repr_keeps_its_secrets() {
+    let python = start();
+    python.gives("from collections import *; from typing import NamedTuple", "");
+    for base in ["dict", "list", "set", "UserDict", "NamedTuple"] {
+        let cell = format!("class Vault({base}):\n def __repr__(self): return '<hidden>'\nVault()");
+        python.gives(cell, "<hidden>");
+    }
+    python.gives("ChainMap({1: 2}), UserDict(a=1).keys()", r#"tuple[ChainMap{1:2},KeysView["a"]]"#);
+}
+
+#[test]
+fn a_spelling_or_a_traceback_that_is_cut_says_where_the_rest_is() {
+    let python = start();
+    let long = "class Long:\n def __repr__(self): return 'v' * 3_000\nprint(*range(9_000), sep='\\n'); Long()";
+    python.ends(long, Done, &["the value is in `_`"]);
+    python.ends("raise OSError('e' * 9_000)", Raised, &["`sys.last_value`"]);
+    python.gives("len(str(sys.last_value))", "9000");
 }

@@ -42,8 +42,8 @@ impl Stash {
     ///
     /// # Errors
     ///
-    /// If it is not a stash's log, is of a newer version, or has notes that exceed `limit`. Damage
-    /// is no error.
+    /// If it is not a stash's log, is of a newer version, or if its notes exceed `limit` at any
+    /// point in it. Damage is no error.
     pub fn load(log: impl AsRef<[u8]>, limit: usize) -> Result<Loaded, Error> {
         let mut loader = Loader::new(limit);
         loader.push(log);
