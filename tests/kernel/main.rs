@@ -24,6 +24,8 @@ mod python;
 mod run;
 mod simulated;
 #[cfg(unix)]
+mod stashed;
+#[cfg(unix)]
 mod values;
 
 #[track_caller]
