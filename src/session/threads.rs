@@ -98,7 +98,8 @@ impl Session {
     }
 
     /// Ends `thread`, and adds `note` to the branch that it was opened from, unless it is blank. If
-    /// the leaf was in it, the leaf returns to the outer thread. [Branching](Self::branch) into it opens it again.
+    /// the leaf was in it, the leaf returns to the outer thread. [Branching](Self::branch) into it
+    /// opens it again.
     ///
     /// A sub-agent that a tool call started should answer that call: close it with `""`, and
     /// [append](Self::append) its report as the result.
@@ -108,13 +109,9 @@ impl Session {
     /// If `thread` is the main one, is closed, has an open thread inside, or is not in this session.
     pub fn close(&mut self, thread: Thread, note: impl Into<Text>) -> Result<(), Error> {
         let opening = self.open(thread)?.ok_or(Cause::ClosingMain)?;
-        let is_inside =
-            |&other: &Opening| other > Some(opening) && self.outer(other) == Some(opening);
-        let mut inner = self.tips.threads_from(&self.tree, Some(opening)).filter(is_inside);
-        if let Some(inner) = inner.find(|&inner| !self.is_closed(inner)).flatten() {
+        if let Some(inner) = self.open_inside(opening) {
             return Err(Cause::StillOpen(self.tree[inner].id).into());
         }
-        drop(inner);
         let (tip, outer, note) =
             (self.tip_of(Some(opening)), self.outer(Some(opening)), note.into());
         if !note.trim().is_empty() {
@@ -182,6 +179,11 @@ impl Session {
             (opening, Some(id)) if self.is_closed(opening) => Err(Cause::Closed(id).into()),
             (opening, _) => Ok(opening),
         }
+    }
+
+    fn open_inside(&self, opening: Place) -> Option<Place> {
+        let mut later = self.tips.threads_from(&self.tree, Some(opening));
+        later.find(|&other| self.outer(other) == Some(opening) && !self.is_closed(other))?
     }
 
     fn is_closed(&self, thread: Opening) -> bool {
