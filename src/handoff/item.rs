@@ -77,11 +77,8 @@ impl Item {
     /// Whether it states nothing itself: it is a placeholder such as `(none)`, or a paragraph that
     /// leads into a list.
     pub fn is_filler(&self) -> bool {
-        const PLACEHOLDERS: [&str; 7] =
-            ["", "none", "none yet", "none so far", "none currently", "nothing", "n/a"];
-        let bare = self.text.trim_matches(|c: char| c.is_ascii_punctuation() || c.is_whitespace());
-        let is_placeholder = PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(bare));
-        self.detail.is_empty() && (is_placeholder || self.paragraph && self.text.ends_with(':'))
+        self.detail.is_empty()
+            && (is_placeholder(&self.text) || self.paragraph && self.text.ends_with(':'))
     }
 
     /// A goal of one line reads best as a paragraph.
@@ -99,6 +96,22 @@ impl Item {
     pub(crate) fn shares_topic(&self, other: &Self) -> bool {
         core::ptr::eq(self.topic.as_str(), other.topic.as_str()) || self.topic == other.topic
     }
+}
+
+/// Whether it says only that there is nothing to say, as `None specified so far` does.
+fn is_placeholder(text: &str) -> bool {
+    const FIRST: &str = "none nothing no n/a";
+    const LATER: &str = "yet so far currently now right for at this the time moment present by \
+        user were was are is specified mentioned stated identified known given explicit explicitly \
+        made pending remaining blockers blocked decisions constraints preferences tasks";
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let words =
+        text.split_whitespace().map(|it| it.trim_matches(|c: char| c.is_ascii_punctuation()));
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
+    let Some(first) = words.next() else { return true };
+    // A bare "no" is an answer.
+    let is_answer = first.eq_ignore_ascii_case("no") && words.peek().is_none();
+    is_in(FIRST, first) && !is_answer && words.all(|word| is_in(LATER, word))
 }
 
 macro_rules! item_from {

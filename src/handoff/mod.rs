@@ -33,7 +33,7 @@ pub(crate) use fit::{CUT_MARK, last_true};
 pub(crate) use fold::{expand, unfold};
 pub use item::Item;
 pub use json::Error;
-pub(crate) use markdown::list_marker;
+pub(crate) use markdown::{list_marker, takes_infinitive};
 pub use purpose::Purpose;
 pub use section::Section;
 

@@ -123,6 +123,7 @@ fn a_reason_is_told_from_its_decision() {
         ("- Use nom\n- Reason: it streams", ("Use nom", "it streams")),
         ("### Use nom\n**Why:** it streams", ("Use nom", "it streams")),
         ("| Choice | Why |\n|--|--|\n| Use nom | it streams |", ("Use nom", "it streams")),
+        ("- Chose to keep nom to avoid churn", ("Chose to keep nom", "to avoid churn")),
         ("- Use nom (v8)", ("Use nom (v8)", "")),
         ("- Parser: nom", ("Parser: nom", "")),
         ("- Use `a - b` and std::mem", ("Use `a - b` and std::mem", "")),
@@ -218,5 +219,85 @@ fn each_prompt_shows_headings_that_the_reader_knows() {
         let form = Handoff::from_markdown(&prompt[prompt.find("\n# ").unwrap()..]);
         assert_eq!((form.purpose, form.others.len()), (purpose, 0));
         assert!(hayloft::handoff::Section::ALL.iter().all(|&section| form[section].len() == 1));
+    }
+}
+
+#[test]
+fn tidying_keeps_the_sense_of_an_item() {
+    for (heading, line) in [
+        ("Decisions", "Migrate REST → gRPC because it streams"),
+        ("Decisions", "Rename a -> b"),
+        ("Decisions", "Drop IE11 -> nobody uses it"),
+        ("Decisions", "Use ports 80 - 90"),
+        ("Decisions", "Use nom\n- Because the API is slow, we batch calls"),
+        ("Files changed", "`old.rs` → new.rs"),
+        ("Files changed", "Updated src/a.rs with a helper"),
+        ("Files changed", "src/a.rs, src/b.rs"),
+        ("Files changed", "[a.rs](src/a.rs)"),
+        ("Commands", "Run the tests twice"),
+    ] {
+        let markdown = format!("# Handoff\n\n## {heading}\n- {line}\n");
+        assert_eq!(Handoff::from_markdown(&markdown).to_string(), markdown);
+    }
+}
+
+#[test]
+fn bare_paths_and_commands_are_told_from_their_notes() {
+    let markdown = "## Files\nsrc/a.py\nsrc/b.py — new\n\n- c.py -> d.py\n\
+        ## Commands\n- make test (passes)\n- make && (cd a; make)";
+    assert_eq!(
+        Handoff::from_markdown(markdown).items().map(|(_, it)| parts(it)).collect::<Vec<_>>(),
+        [
+            ("src/a.py", ""),
+            ("src/b.py", "new"),
+            ("c.py", "-> d.py"),
+            ("make test", "(passes)"),
+            ("make && (cd a; make)", "")
+        ]
+    );
+}
+
+#[test]
+fn what_is_yet_to_be_is_neither_done_nor_decided() {
+    let handoff = Handoff::from_markdown("## Goal\na\n## Done when\n- b\n## Decisions needed\n- c");
+    assert!(handoff[Done].is_empty() && handoff[Decisions].is_empty());
+    assert_eq!(handoff.others[0].heading, "Done when");
+    assert_eq!(texts(&handoff, Questions), ["c"]);
+}
+
+#[test]
+fn labels_above_the_first_heading_each_open_a_section() {
+    let handoff = Handoff::from_markdown("**Goal:** a\n**Next step:** b\n\n## Notes\n- c");
+    assert_eq!([Goal, NextSteps, Notes].map(|it| texts(&handoff, it)), [["a"], ["b"], ["c"]]);
+}
+
+#[test]
+fn a_placeholder_has_many_wordings() {
+    let is_filler = |text: &str| hayloft::handoff::Item::new(text).is_filler();
+    assert!(
+        ["(none mentioned)", "None at this time.", "No blockers", "N/A"].into_iter().all(is_filler)
+    );
+    assert!(!["No", "No unsafe", "None values are skipped"].into_iter().any(is_filler));
+}
+
+#[test]
+fn notes_among_topics_move_no_step() {
+    let markdown = "## Next steps\n### Backend\n- a\n### Notes\n- b\n### Frontend\n- c";
+    assert_eq!(texts(&Handoff::from_markdown(markdown), NextSteps), ["a", "b", "c"]);
+}
+
+#[test]
+fn everyday_headings_are_known() {
+    for (heading, section) in [
+        ("Instructions", Constraints),
+        ("What's been done", Done),
+        ("Current progress", InProgress),
+        ("Things that didn't work", Failed),
+        ("Relevant files / directories", ReadFirst),
+        ("Verification Steps", Commands),
+        ("What remains", NextSteps),
+        ("Outstanding questions", Questions),
+    ] {
+        assert_eq!(texts(&Handoff::from_markdown(&format!("## {heading}\n- a")), section), ["a"]);
     }
 }

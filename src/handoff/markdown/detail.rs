@@ -5,7 +5,9 @@ use crate::handoff::section::Kind;
 
 /// What stands between a text and its detail on one line.
 pub(super) const DASH: &str = " — ";
-const DASHES: [&str; 7] = [DASH, " -> ", " – ", " - ", " -- ", "—", " → "];
+const DASHES: [&str; 5] = [DASH, " – ", " - ", " -- ", "—"];
+/// An arrow may mean "became", so it stays in the text or the detail.
+const ARROWS: [&str; 2] = ["-> ", "→ "];
 /// Words that begin a reason, and stay part of it.
 const CONNECTIVES: [&str; 11] = [
     "because ",
@@ -49,12 +51,19 @@ pub(super) fn split(kind: Kind, body: &str, is_paragraph: bool) -> (&str, &str) 
 
 /// The reason that is all of `body`, when a writer gives it a block of its own.
 pub(super) fn lone_reason(body: &str) -> Option<&str> {
-    after_label(Kind::Reasoned, body).or_else(|| starts_with(body, "because ").then_some(body))
+    // "Because it is slow, we cache it" is a decision of its own.
+    let goes_on = |rest| ["and ", "but ", "or ", "which "].iter().any(|it| starts_with(rest, it));
+    let is_clause = starts_with(body, "because ") && body.split(", ").skip(1).all(goes_on);
+    after_label(Kind::Reasoned, body).or(is_clause.then_some(body))
 }
 
 /// Whether `detail` can follow its text with no dash.
 pub(super) fn reads_on(detail: &str) -> bool {
-    detail.starts_with('(') || is_connected(detail)
+    detail.starts_with('(') || is_connected(detail) || starts_with_arrow(detail)
+}
+
+fn starts_with_arrow(text: &str) -> bool {
+    ARROWS.iter().any(|arrow| text.starts_with(arrow))
 }
 
 pub(super) fn is_label(kind: Kind, word: &str) -> bool {
@@ -95,12 +104,23 @@ fn literal(kind: Kind, body: &str) -> Option<(&str, &str)> {
         let is_one = !continues.iter().any(|word| rest.trim_start_matches(' ').starts_with(word));
         return is_one.then(|| (literal, without_joint(rest)));
     }
+    let at = noted_path(body).filter(|_| kind == Kind::Name).or_else(|| first_line.find(DASH));
+    let at = at.or_else(|| outcome_start(first_line).filter(|_| kind == Kind::Command))?;
+    Some((&body[..at], without_joint(&body[at..])))
+}
+
+/// The length of the bare path that `body` starts with, if a note follows it.
+pub(super) fn noted_path(body: &str) -> Option<usize> {
     let (word, rest) = body.split_once(char::is_whitespace).unwrap_or((body, ""));
-    let is_path = kind == Kind::Name && word.contains(['/', '.', '-']);
-    if is_path && (word.ends_with(':') || rest.starts_with(['(', '-', '—', '–'])) {
-        return Some((word.trim_end_matches(':'), without_joint(&body[word.len()..])));
-    }
-    first_line.find(DASH).map(|at| (&body[..at], without_joint(&body[at..])))
+    let has_note = word.ends_with(':') || rest.starts_with(['(', '-', '—', '–', '→']);
+    (word.contains(['/', '.', '-']) && has_note).then(|| word.trim_end_matches(':').len())
+}
+
+/// Where a bare command ends, as in `make test (passes)`. No shell would take what follows.
+fn outcome_start(line: &str) -> Option<usize> {
+    let at = [" (", " → ", " – "].iter().filter_map(|mark| line.find(mark)).min()?;
+    let is_shell = line[..at].contains(['"', '\'', '`']) || line[..at].ends_with(['&', '|', ';']);
+    (!is_shell).then_some(at)
 }
 
 /// The code span or bold word that `line` starts with, and where it ends.
@@ -125,7 +145,7 @@ fn code_span(text: &str) -> Option<(&str, &str)> {
 /// Without the colon or dash that joins it to what stands before.
 fn without_joint(rest: &str) -> &str {
     let rest = rest.trim_start_matches(' ');
-    let joints = [":", "—", "–", "- ", "-- ", "→ ", "-> "];
+    let joints = [":", "—", "–", "- ", "-- "];
     joints.iter().find_map(|joint| rest.strip_prefix(joint)).unwrap_or(rest).trim_start()
 }
 
@@ -136,19 +156,52 @@ fn reasoned(body: &str) -> Option<(&str, &str)> {
     if let Some(parts) = joints().find_map(|at| at_inline_label(body, at)) {
         return Some(parts);
     }
-    let connective = first(&|rest| {
-        rest.strip_prefix([' ', '\n'])
-            .is_some_and(|rest| is_connected(rest.trim_start_matches('(')))
-    });
-    let dash = first(&|rest| DASHES.iter().any(|dash| rest.starts_with(dash)));
+    let connective = joints().find(|&at| starts_reason(lead, at));
+    let dash = joints().find(|&at| is_dash(lead, at));
     let at = bold_end(lead, connective.is_some())
         .or(connective.into_iter().chain(dash).min())
         .or_else(|| first(&|rest| rest.starts_with(": ")).filter(|&at| lead[..at].contains(' ')))
         .or_else(|| joints().find(|&at| starts_sentence(lead, at)))
         .or_else(|| first(&|rest| rest.starts_with(" (")).filter(|&at| is_aside(&lead[at..])))
+        .or_else(|| first(&|rest| is_consequence(rest)))
         .unwrap_or(lead.len());
     let detail = without_joint(&body[at..]);
     (!detail.is_empty()).then(|| (body[..at].trim_end_matches([' ', ',']), detail))
+}
+
+/// Whether a connective follows the blank at `at`.
+fn starts_reason(lead: &str, at: usize) -> bool {
+    let (before, rest) = lead.split_at(at);
+    let Some(rest) = rest.strip_prefix([' ', '\n']) else { return false };
+    let is_object = || {
+        starts_with(rest, "to ") && before.rsplit([' ', '\n']).next().is_some_and(takes_infinitive)
+    };
+    is_connected(rest.trim_start_matches('(')) && !is_object()
+}
+
+/// Whether a "to" after `word` says what was chosen, and not why, as in `Decided to keep it`.
+pub(crate) fn takes_infinitive(word: &str) -> bool {
+    const WORDS: &str = "decided decide decision chose choose chosen opted agreed tried try trying \
+        attempted going need needs want wants wanted plan have has had not is was how";
+    WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word.trim_matches(['*', '_', ':'])))
+}
+
+/// Whether a dash starts at `at`, other than that of a range such as `80 - 90`.
+fn is_dash(lead: &str, at: usize) -> bool {
+    let is_number = |word: Option<&str>| {
+        word.is_some_and(|it| it.starts_with(char::is_numeric) && it.ends_with(char::is_numeric))
+    };
+    let (before, rest) = lead.split_at(at);
+    DASHES.iter().filter_map(|dash| Some((*dash, rest.strip_prefix(dash)?))).any(|(dash, after)| {
+        let is_short = dash == " - " || dash == " – ";
+        !(is_short && is_number(before.rsplit(' ').next()) && is_number(after.split(' ').next()))
+    })
+}
+
+/// Whether `rest` is an arrow and a clause, and not an arrow and a new name.
+fn is_consequence(rest: &str) -> bool {
+    rest.strip_prefix(' ').is_some_and(starts_with_arrow)
+        && rest.split_whitespace().nth(3).is_some()
 }
 
 /// The length of the lines before any blank line, list, table or code.

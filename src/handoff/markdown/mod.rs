@@ -14,6 +14,7 @@ mod spell;
 mod tags;
 mod write;
 
+pub(crate) use detail::takes_infinitive;
 pub(super) use escape::WRAPPER;
 pub(super) use lines::closing_fence;
 pub(crate) use lines::list_marker;

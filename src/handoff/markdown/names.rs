@@ -72,7 +72,8 @@ const NAMES: &[(Route, [&str; 3])] = &[
         [
             "|constraints and preferences|constraints|user constraints|user preferences|\
          user constraints and preferences|preferences and constraints|",
-            "|constraint|preferences|requirements|rules|user requirements|user instructions|",
+            "|constraint|preferences|requirements|rules|user requirements|user instructions|\
+         instructions|",
             "",
         ],
     ),
@@ -84,7 +85,7 @@ const NAMES: &[(Route, [&str; 3])] = &[
         Route::Progress,
         [
             "|progress|progress so far|early progress|",
-            "|status|current status|current state|state|",
+            "|status|current status|current state|state|current progress|",
             "",
         ],
     ),
@@ -93,7 +94,7 @@ const NAMES: &[(Route, [&str; 3])] = &[
         [
             "|done|completed|completed work|work completed|",
             "|finished|complete|work done|completed tasks|accomplished|accomplishments|what was done|\
-         done so far|what we did|",
+         done so far|what we did|whats done|whats been done|what has been done|completed so far|",
             "",
         ],
     ),
@@ -122,7 +123,8 @@ const NAMES: &[(Route, [&str; 3])] = &[
         [
             "|failed approaches|approaches that failed|failed attempts|dead ends|",
             "|failed|failures|what failed|what didnt work|what did not work|tried and failed|\
-         rejected approaches|abandoned approaches|",
+         rejected approaches|abandoned approaches|things that didnt work|\
+         approaches that didnt work|",
             "|errors and fixes|",
         ],
     ),
@@ -131,7 +133,7 @@ const NAMES: &[(Route, [&str; 3])] = &[
         [
             "|read first|files to read first|authoritative files|authoritative files to read first|",
             "|read these first|files to read|key files|important files|relevant files|start here|\
-         source of truth|sources of truth|required reading|",
+         source of truth|sources of truth|required reading|relevant files directories|",
             "",
         ],
     ),
@@ -153,7 +155,7 @@ const NAMES: &[(Route, [&str; 3])] = &[
         [
             "|commands|verification commands|commands that verify work|commands to verify work|",
             "|verify|verification|how to verify|verify with|commands to verify|commands run|checks|\
-         test commands|useful commands|key commands|how to test|",
+         test commands|useful commands|key commands|how to test|verification steps|",
             "",
         ],
     ),
@@ -171,13 +173,18 @@ const NAMES: &[(Route, [&str; 3])] = &[
         Route::Backlog,
         [
             "|pending tasks|remaining work|remaining tasks|",
-            "|pending|remaining|todo|todos|to do|backlog|open tasks|not started|not done|left to do|",
+            "|pending|remaining|todo|todos|to do|backlog|open tasks|not started|not done|\
+         left to do|what remains|whats left|remaining steps|outstanding work|",
             "",
         ],
     ),
     (
         Route::To(Questions),
-        ["|open questions|", "|questions|open question|unresolved questions|unknowns|", ""],
+        [
+            "|open questions|",
+            "|questions|open question|unresolved questions|outstanding questions|unknowns|",
+            "|decisions needed|decisions to make|open decisions|pending decisions|",
+        ],
     ),
     (
         Route::To(Notes),
@@ -188,6 +195,10 @@ const NAMES: &[(Route, [&str; 3])] = &[
         ],
     ),
 ];
+
+/// After a name, these make it something else: `Done when` lists nothing that is done.
+const REVERSALS: [&str; 10] =
+    ["when", "if", "means", "criteria", "needed", "required", "pending", "not", "to", "still"];
 
 /// No name has more words.
 const MAX_WORDS: usize = 5;
@@ -203,7 +214,8 @@ impl Name {
         let all = words(label);
         Self::of_words(&all).or_else(|| {
             let head = label.split(['(', ':', '—', '–']).next().and_then(Self::exact);
-            let starts = (1..all.len()).rev().filter_map(|len| Self::of_words(&all[..len]));
+            let lens = (1..all.len()).rev().filter(|&len| !REVERSALS.contains(&all[len].as_str()));
+            let starts = lens.filter_map(|len| Self::of_words(&all[..len]));
             let route = head.into_iter().chain(starts.filter(|name| name.is_firm)).next();
             let route = route.map(|name| name.route).or_else(|| by_key_word(&all))?;
             Some(Self { route, is_exact: false, is_firm: false, is_kept: true })

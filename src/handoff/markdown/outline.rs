@@ -77,6 +77,10 @@ impl Outline {
         let stands_alone = heading.rest.is_empty() && !heading.is_bare;
         let is_minor = match heading.style {
             _ if self.is_part(heading) => true,
+            // One label ends the section that another began.
+            Style::Bold | Style::Plain if self.level == Some(LOWEST_LEVEL) && heading.is_firm() => {
+                true
+            }
             Style::Bold => stands_alone || (heading.is_firm() && !is_open),
             // Claude Code thinks aloud before its first section.
             Style::Plain if heading.label == "Analysis" => stands_alone && !is_open,
@@ -105,9 +109,7 @@ impl Outline {
             self.level.is_some_and(|open| level > open.max(self.habit.level.min(SECTION_LEVEL)));
         let is_part = self.is_part(heading);
         match heading.name.filter(|_| !heading.label.starts_with(QUOTED)) {
-            Some(name)
-                if !is_deeper || is_part || (name.is_firm && Some(name.route) != self.route) =>
-            {
+            Some(name) if !is_deeper || is_part || self.breaks_out(name) => {
                 let parent = self.parent.filter(|&(_, outer)| is_part && level > outer);
                 self.open(Some(name.route), Some(level));
                 self.parent = parent.or(Some((name.route, level)));
@@ -122,6 +124,12 @@ impl Outline {
                     .push(OtherSection::new(label_text(unnumbered(heading.label)), []));
             }
         }
+    }
+
+    /// Whether a sub-heading opens a section. `Notes` among other topics is one more of them.
+    fn breaks_out(&self, name: Name) -> bool {
+        let is_topic = name.route == Route::To(Section::Notes) && !self.topic.is_empty();
+        name.is_firm && Some(name.route) != self.route && !is_topic
     }
 
     fn take_title(&mut self, heading: &Heading<'_>, level: usize) -> bool {

@@ -187,6 +187,7 @@ fn is_own_item(kind: Kind, line: &Line<'_>) -> bool {
     let is_path = !line.body.contains(char::is_whitespace)
         && line.body.contains(['/', '.', '-'])
         && !line.body.ends_with(['.', ':', '|']);
+    let is_path = is_path || (detail::noted_path(line.body).is_some() && !line.body.ends_with(':'));
     line.role == Role::Text
         && match kind {
             Kind::Statement | Kind::Reasoned => tags::check_box(line.body).is_some(),

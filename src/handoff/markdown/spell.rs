@@ -94,8 +94,7 @@ fn contents(item: &Item, kind: Kind) -> Vec<String> {
     let is_code = !item.paragraph && !item.is_filler() && !text.contains(['`', '\n']);
     let span = (kind.is_literal() && is_code).then(|| format!("`{text}`"));
     let mut texts: Vec<_> = span.into_iter().chain([text.into()]).collect();
-    if kind == Kind::Name && text.contains(' ') && !text.contains(['/', '\\']) {
-        // More likely a remark than a path.
+    if is_remark(kind, text) {
         texts.reverse();
     }
     if detail.is_empty() {
@@ -116,6 +115,21 @@ fn contents(item: &Item, kind: Kind) -> Vec<String> {
     joints
         .flat_map(|(_, joint)| texts.iter().map(move |text| format!("{text}{joint}{detail}")))
         .collect()
+}
+
+/// Whether `text` is more likely prose, a list or a link than one path or command.
+fn is_remark(kind: Kind, text: &str) -> bool {
+    let first = text.split_once(' ').map(|(first, _)| first);
+    match kind {
+        Kind::Name => {
+            text.contains("](")
+                || first.is_some_and(|it| !it.contains(['/', '\\']) || it.ends_with(','))
+        }
+        _ => first.is_some_and(|it| {
+            !it.starts_with(char::is_lowercase)
+                && it.trim_end_matches(':').chars().all(char::is_alphabetic)
+        }),
+    }
 }
 
 fn tagged(tags: String, content: &str) -> String {
