@@ -6,16 +6,17 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::calls::outcome::{Outcome, Status};
-use super::check;
 use super::facts::{Facts, Run};
 use super::files::{File, Files, State};
-use super::words::{excerpt, words};
+use super::words::{excerpt, is_among, words};
+use super::{check, voice};
 use crate::handoff::Section::{self, *};
 use crate::handoff::{Handoff, Item, unfold};
 
 /// More commands than this would crowd out the user's words.
 const MAX_COMMANDS: usize = 12;
 const COMMAND_BYTES: usize = 200;
+const FILTERS: &str = "head tail grep rg tee wc sort uniq cat cut sed awk";
 const CHANGING: &str = "Changing `";
 const MORE_COMMANDS: &str = "Other commands in the log: ";
 /// What a draft says of a changed file. A later one works these out afresh.
@@ -120,7 +121,8 @@ fn command(run: &Run<'_>, files: &Files) -> Item {
     let cwd = &files.cwd;
     let line = run.line.strip_prefix(&format!("cd {} && ", cwd.as_str())).unwrap_or(&run.line);
     let mut outcome = run.answer.map_or("no result".into(), |answer| {
-        let outcome = Outcome::of_run(answer.result);
+        let mut outcome = Outcome::of_run(answer.result);
+        outcome.is_piped = !run.is_chore && ends_in_filter(line);
         let is_dull = run.is_chore && outcome.status == Status::Succeeded;
         outcome.describe(answer.may_quote && !is_dull)
     });
@@ -129,6 +131,14 @@ fn command(run: &Run<'_>, files: &Files) -> Item {
         outcome = format!("in {}, {outcome}", excerpt(cwd.show(&directory), COMMAND_BYTES));
     }
     Item::new(excerpt(line, COMMAND_BYTES)).with_detail(outcome).with_source(run.source)
+}
+
+/// Whether the status of `line` is that of a filter, as in `make | tail`.
+fn ends_in_filter(line: &str) -> bool {
+    let last = line.rsplit_once('|').filter(|(before, _)| !before.ends_with('|'));
+    let last = last.filter(|(_, last)| !last.contains("&&") && !last.contains([';', '\n']));
+    let program = last.and_then(|(_, last)| last.split_whitespace().next());
+    program.is_some_and(|it| is_among(FILTERS, it)) && !line.contains("pipefail")
 }
 
 /// The previous handoff, less what a draft has afresh from the log.
@@ -144,7 +154,7 @@ fn carried(facts: &Facts<'_>) -> Handoff {
         Commands => facts.is_whole && item.source.is_some(),
         Done | InProgress | Blocked | NextSteps => todos.contains(&item.text),
         Failed => is_settled(&item.text),
-        Notes => item.text.starts_with(MORE_COMMANDS),
+        Notes => item.text.starts_with(MORE_COMMANDS) || voice::is_introduction(&item.text),
         _ => false,
     };
     for &section in Section::ALL {

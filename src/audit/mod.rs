@@ -34,7 +34,11 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use calls::Action;
+#[cfg(feature = "import")]
+pub(crate) use calls::status::codex_exit_status;
 pub use report::{Fault, Finding, Report};
+#[cfg(feature = "import")]
+pub(crate) use voice::is_codex_context;
 
 use self::facts::Facts;
 use self::history::{History, Scope};

@@ -5,23 +5,27 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::report::is_audit_message;
+use super::words::is_among;
 use crate::handoff::{Handoff, Purpose};
 use crate::jsonl;
 use crate::message::{Block, Content, Message, Role, Text};
 use crate::session::{Entry, Kind};
 
-/// The elements in which harnesses wrap what they add.
-const INJECTED_TAGS: &str = "system-reminder system_reminder teammate-message \
+/// The elements in which Codex sends context as if the user had written it.
+const CODEX_TAGS: &str = "environment_context user_instructions user_shell_command skill \
+    turn_aborted subagent_notification goal_context codex_internal_context recommended_plugins \
+    hook_prompt";
+const CODEX_INSTRUCTIONS: &str = "# AGENTS.md instructions";
+/// Those in which other harnesses wrap what they add.
+const OTHER_TAGS: &str = "system-reminder system_reminder teammate-message \
     local-command-stdout local-command-stderr local-command-caveat command-message command-name \
     command-args bash-input bash-stdout bash-stderr ide_opened_file ide_selection ide_diagnostics \
-    user-prompt-submit-hook session-start-hook environment_context environment_details \
-    user_instructions user_shell_command skill turn_aborted subagent_notification goal_context \
-    codex_internal_context recommended_plugins hook_prompt session_context";
+    user-prompt-submit-hook session-start-hook environment_details session_context";
 const INJECTED_STARTS: [&str; 8] = [
     "<task-notification>",
     "[Request interrupted by user",
     "Caveat: The messages below were generated",
-    "# AGENTS.md instructions",
+    CODEX_INSTRUCTIONS,
     "The user ran this.\n<command>",
     "This is the Gemini CLI. We are setting up the context",
     "Base directory for this skill:",
@@ -68,6 +72,23 @@ pub(super) fn is_bare_command(text: &str) -> bool {
     text.trim().strip_prefix('/').is_some_and(is_name)
 }
 
+/// Whether Codex itself takes `text` for context, and so starts no turn with it.
+#[cfg(feature = "import")]
+pub(crate) fn is_codex_context(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with(CODEX_INSTRUCTIONS)
+        || opening_tag(text).is_some_and(|tag| is_among(CODEX_TAGS, tag))
+}
+
+/// Whether it is no more than the line with which a harness introduces a summary.
+pub(super) fn is_introduction(text: &str) -> bool {
+    starts_foreign_summary(text) && !text.contains('\n')
+}
+
+fn starts_foreign_summary(text: &str) -> bool {
+    SUMMARY_STARTS.iter().any(|start| text.starts_with(start))
+}
+
 pub(super) fn texts(blocks: &[Block]) -> impl Iterator<Item = &Text> {
     blocks.iter().filter_map(|block| match &block.content {
         Content::Text(text) => Some(text),
@@ -76,8 +97,7 @@ pub(super) fn texts(blocks: &[Block]) -> impl Iterator<Item = &Text> {
 }
 
 fn summary_in(text: &str) -> Option<&str> {
-    let is_foreign = SUMMARY_STARTS.iter().any(|start| text.starts_with(start));
-    Handoff::in_opening(text).or(is_foreign.then_some(text))
+    Handoff::in_opening(text).or(starts_foreign_summary(text).then_some(text))
 }
 
 fn is_marked(entry: &Entry) -> bool {
@@ -136,6 +156,9 @@ fn without_elements(text: &str) -> Option<String> {
 }
 
 fn injected_tag(text: &str) -> Option<&str> {
-    let (tag, _) = text.strip_prefix('<')?.split_once(['>', ' ', '\n'])?;
-    INJECTED_TAGS.split(' ').any(|known| known == tag).then_some(tag)
+    opening_tag(text).filter(|tag| is_among(CODEX_TAGS, tag) || is_among(OTHER_TAGS, tag))
+}
+
+fn opening_tag(text: &str) -> Option<&str> {
+    text.strip_prefix('<')?.split_once(['>', ' ', '\n']).map(|(tag, _)| tag)
 }

@@ -91,6 +91,6 @@ pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
 /// The first line, up to about `bytes`, with a mark if there is more.
 pub(super) fn excerpt(text: &str, bytes: usize) -> String {
     let text = text.trim();
-    let start = Unit::Bytes.prefix(text.lines().next().unwrap_or_default(), bytes);
+    let start = Unit::Bytes.prefix(text.split(['\n', '\r']).next().unwrap_or_default(), bytes);
     if start.len() == text.len() { text.into() } else { format!("{} {CUT_MARK}", start.trim_end()) }
 }

@@ -1,6 +1,7 @@
 //! Constraints, open work and reasons.
 
 use hayloft::audit::Fault::{self, *};
+use hayloft::audit::audit;
 use hayloft::{Message, Session};
 use serde_json::json;
 
@@ -132,5 +133,44 @@ fn a_decision_needs_a_reason() {
         ["## Decisions\n- Use nom", "## Decisions\n- Use nom — TBD", "## Dead ends\n- Use nom"]
     {
         finds(&session(), bare, &[(NoReason, "Use nom")]);
+    }
+}
+
+#[test]
+fn a_reason_counts_in_any_wording() {
+    let findings = |text| audit(&session(), format!("## Decisions\n{text}"));
+    for reasoned in [
+        "### Use SQLite\nIt needs no server.",
+        "### 1. Use SQLite\n- needs no server\n- small",
+        "- Use jose, as the other has no ESM build",
+        "- Because it is limited, we batch",
+        "- Use Vite; it is faster",
+        "- Chose Rust for speed",
+        "- Use a pool to reduce latency",
+        "- Use Redis, which has TTLs",
+        "- Keep v1 per user request",
+        "- Pin node, otherwise CI breaks",
+        "- Wir nutzen Redis, weil es schnell ist",
+        "- 使用 Redis，因为速度快",
+        "No decisions were made.",
+    ] {
+        assert!(findings(reasoned).is_clean(), "{reasoned}");
+    }
+    for bare in [
+        "### Storage\n- Use SQLite",
+        "- **Database**: Postgres",
+        "- Token store: Redis",
+        "- Support versions since 2.0",
+        "- Use jose (not passport or jsonwebtoken)",
+        "- Rename foo → bar",
+        "- Use ports 80 - 90",
+        "- Use Redis for sessions",
+        "- Switch to zod",
+        "- Decided to keep the old API",
+        "- Agreed to support Python 3.9",
+        "- Use RS256; rotate keys monthly",
+        "- Use RS256 because",
+    ] {
+        assert_eq!(findings(bare).findings.len(), 1, "{bare}");
     }
 }

@@ -45,6 +45,7 @@ fn the_common_tools_write_and_read() {
         ("Read", json!({"file_path": "/app/a.rs"})),
         ("read_file", json!({"absolute_path": "/app/a.rs"})),
         ("read_many_files", json!({"paths": ["a.rs", "**/*.md"]})),
+        ("read_many_files", json!({"include": ["a.rs", "**/*.md"]})),
         ("str_replace_editor", json!({"command": "view", "path": "a.rs"})),
         ("exec_command", json!({"cmd": "sed -n '1,20p' a.rs | head -n 5"})),
     ];
@@ -178,6 +179,10 @@ fn a_command_has_its_outcome() {
         ("Output: no\nError: (none)\nExit Code: 3\nSignal: 0\n", "exit 3: Output: no"),
         (r#"{"output":"fine\n","metadata":{"exit_code":0}}"#, "ok: fine"),
         ("Wall time: 1\nProcess exited with code 0\nOutput:\nExit code: 9", "ok"),
+        (r#"{"output":"Stdout: no\nStderr: (empty)\nExit Code: 3"}"#, "exit 3: Stdout: no"),
+        ("Command: make\nDirectory: (root)\nOutput: (empty)\nExit Code: 0", "ok"),
+        ("Exit code 1\nStep 1\rStep 2\rerror: conflict", "exit 1: error: conflict"),
+        ("Exit code 1\n<tool_use_error>denied</tool_use_error>", "exit 1: denied"),
         ("the exit code 3 was expected", "ok: the exit code 3 was expected"),
     ];
     for (output, outcome) in outcomes {
@@ -238,4 +243,16 @@ fn the_hosts_rules_come_first() {
     assert_eq!(items(&draft, FilesChanged), ["a.rs", "b.rs (removed)"]);
     assert_eq!(items(&draft, FilesRead), ["c.rs"]);
     assert_eq!(items(&draft, Commands), ["cargo test 'a b' (ok)"]);
+}
+
+#[test]
+fn the_success_of_a_filter_is_not_that_of_the_command() {
+    for (command, verdict) in [
+        ("make | tail -5", "piped"),
+        ("set -o pipefail; make | tail", "ok"),
+        ("ls | wc && make", "ok"),
+    ] {
+        let session = after("bash", json!({ "command": command }), "2 failed");
+        assert_eq!(items(&draft(&session), Commands), [format!("{command} ({verdict}: 2 failed)")]);
+    }
 }

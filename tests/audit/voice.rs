@@ -80,3 +80,11 @@ fn a_pinned_message_is_a_constraint_and_a_repeat_is_said_once() {
          - [pinned, #1] No unsafe.\n\n## User messages\n- [#4] Test it.\n- [#5] Go on.\n"
     );
 }
+
+#[test]
+fn the_introduction_of_a_summary_is_not_carried() {
+    let mut session = Session::new();
+    let summary = "This session is being continued from a previous conversation.\n\nUse port 80.";
+    session.append(Message::user(summary));
+    assert_eq!(items(&draft(&session), Notes), ["Use port 80."]);
+}

@@ -4,6 +4,7 @@ mod lex;
 pub(super) mod outcome;
 mod patch;
 pub(super) mod shell;
+pub(super) mod status;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -162,7 +163,8 @@ fn from_object(family: Family, arguments: Value<'_>) -> Meaning {
     let paths = |read: Reader| get(PATH_KEYS).map(read).unwrap_or_default();
     let mut meaning = Meaning::from(match family {
         _ if get("dryRun dry_run").and_then(Value::bool) == Some(true) => Vec::new(),
-        Family::Read => paths(reads),
+        // Gemini CLI's `read_many_files` has had both `paths` and `include`.
+        Family::Read => [paths(reads), get("include").map(reads).unwrap_or_default()].concat(),
         Family::Editor if text("command").is_some_and(|it| it == "view") => paths(reads),
         Family::Write | Family::Editor => paths(writes),
         Family::Remove => paths(|value| strings(value).map(Action::Remove).collect()),

@@ -4,25 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::SOURCE;
+use crate::audit::{codex_exit_status, is_codex_context};
 use crate::import::fields::{custom, gather, object, spoken, text, with_native};
 use crate::import::responses;
-use crate::jsonl::{self, Value};
+use crate::jsonl::Value;
 use crate::message::{Block, Media, Message, Role, ToolCall, ToolResult};
 use crate::session::Body;
-
-/// The elements in which Codex sends context as if the user had written it.
-const INJECTED: [&str; 10] = [
-    "environment_context",
-    "user_instructions",
-    "user_shell_command",
-    "skill",
-    "turn_aborted",
-    "subagent_notification",
-    "goal_context",
-    "codex_internal_context",
-    "recommended_plugins",
-    "hook_prompt",
-];
 
 pub(super) enum Item {
     /// A part of a reply.
@@ -84,16 +71,7 @@ pub(super) fn is_sealed_summary(item: Value<'_>) -> bool {
 
 /// Whether the user wrote it, so that it starts a turn.
 pub(super) fn is_prompt(message: &Message) -> bool {
-    message.role == Role::User
-        && !message.blocks.iter().filter_map(text).map(str::trim_start).any(is_injected)
-}
-
-fn is_injected(text: &str) -> bool {
-    let opens = |tag: &&str| {
-        let rest = text.strip_prefix('<').and_then(|rest| rest.strip_prefix(*tag));
-        rest.is_some_and(|rest| rest.starts_with(['>', ' ']))
-    };
-    text.starts_with("# AGENTS.md instructions") || INJECTED.iter().any(opens)
+    message.role == Role::User && !message.blocks.iter().filter_map(text).any(is_codex_context)
 }
 
 /// All but a plain function call keep their `type`, which their result's depends on too.
@@ -108,33 +86,12 @@ fn call(item: Value<'_>, name: Option<&str>, arguments: &str) -> Item {
 }
 
 fn output(item: Value<'_>, blocks: Vec<Block>) -> Item {
-    let status = blocks.first().and_then(text).and_then(exit_status);
+    // A result has no flag for failure.
+    let status = blocks.first().and_then(text).and_then(codex_exit_status);
     let result = ToolResult::from_blocks(item.text_of("call_id").unwrap_or_default(), blocks);
     let failed = result.error(status.is_some_and(|status| status != 0));
     let data = status.and_then(|status| object(|out| out.raw("exitCode", status)));
     Item::Output(spoken(Role::Tool, vec![failed.into()]).with_data(data))
-}
-
-/// A result has no flag for failure, but Codex's own tools put their status before their output.
-fn exit_status(text: &str) -> Option<i64> {
-    if text.starts_with(r#"{"output":"#) {
-        return jsonl::parse(text, |it| it.get("metadata")?.get("exit_code")?.number())?;
-    } else if text.starts_with("apply_patch verification failed") {
-        return Some(1);
-    } else if !["Exit code: ", "Command: ", "Chunk ID: ", "Wall time: "]
-        .iter()
-        .any(|it| text.starts_with(it))
-    {
-        return None;
-    }
-    let heading = text.lines().take_while(|&line| line != "Output:");
-    let status = |line: &str| {
-        let number = ["Exit code: ", "Process exited with code "]
-            .iter()
-            .find_map(|it| line.strip_prefix(it));
-        number?.parse().ok()
-    };
-    heading.filter_map(status).last()
 }
 
 fn part(part: Value<'_>) -> Option<Block> {
