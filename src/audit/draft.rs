@@ -19,6 +19,7 @@ const COMMAND_BYTES: usize = 200;
 const FILTERS: &str = "head tail grep rg tee wc sort uniq cat cut sed awk";
 const CHANGING: &str = "Changing `";
 const MORE_COMMANDS: &str = "Other commands in the log: ";
+const MAY_BE_DONE: &str = "(from the last summary; work has gone on since, so check first)";
 /// What a draft says of a changed file. A later one works these out afresh.
 const STATE_NOTES: [&str; 4] =
     ["unconfirmed", "removed", "moved away", "by a sub-agent or on another branch"];
@@ -160,6 +161,14 @@ fn carried(facts: &Facts<'_>) -> Handoff {
     for &section in Section::ALL {
         previous[section].retain(|item| item.pinned || !is_replaced(section, item));
     }
+    if has_worked_since_summary(facts) {
+        for section in [InProgress, Blocked, NextSteps] {
+            let open = previous[section].iter_mut().filter(|item| !item.pinned);
+            for item in open.filter(|item| !item.topic.ends_with(MAY_BE_DONE)) {
+                item.topic = format!("{} {MAY_BE_DONE}", item.topic).trim_start().into();
+            }
+        }
+    }
     for section in [FilesChanged, FilesRead] {
         let is_news = |item: &Item| match facts.files.find(&item.text) {
             Some(file) if !item.pinned && section == FilesChanged => {
@@ -171,6 +180,12 @@ fn carried(facts: &Facts<'_>) -> Handoff {
         previous[section] = previous[section].iter().flat_map(unfold).filter(is_news).collect();
     }
     previous
+}
+
+fn has_worked_since_summary(facts: &Facts<'_>) -> bool {
+    let files = facts.files.in_order().into_iter().filter(|file| file.is_changed());
+    let mut sources = files.map(|file| file.source).chain(facts.runs.iter().map(|run| run.source));
+    sources.any(|source| source > facts.summarised_at)
 }
 
 /// Gives each changed file the note that the previous handoff had on it, unless the log has one.

@@ -1,11 +1,11 @@
 //! Constraints, open work and reasons.
 
 use hayloft::audit::Fault::{self, *};
-use hayloft::audit::audit;
+use hayloft::audit::{audit, draft};
 use hayloft::{Message, Session};
 use serde_json::json;
 
-use crate::{call, finds, session};
+use crate::{call, edit, finds, session};
 
 fn after(previous: &str) -> Session {
     let mut session = session();
@@ -173,4 +173,19 @@ fn a_reason_counts_in_any_wording() {
     ] {
         assert_eq!(findings(bare).findings.len(), 1, "{bare}");
     }
+}
+
+#[test]
+fn old_steps_are_flagged_once_the_work_has_gone_on() {
+    let mut session = after("## Next steps\n- Add the parser");
+    let steps = |session: &Session| {
+        let draft = draft(session).to_string();
+        draft.split_once("## Next steps\n").unwrap().1.to_owned()
+    };
+    assert_eq!(steps(&session), "1. [age 1] Add the parser\n");
+    edit(&mut session, "parser.rs");
+    assert_eq!(
+        steps(&session),
+        "### (from the last summary; work has gone on since, so check first)\n1. [age 1] Add the parser\n"
+    );
 }

@@ -347,3 +347,16 @@ fn a_torn_root_is_not_joined_to_the_conversation_before_it() {
     let second = file.lines().nth(2).unwrap();
     assert_eq!(texts(&load(file.replace(second, &second[..40])).0), ["m3"]);
 }
+
+#[test]
+fn a_name_in_another_letter_case_is_damage_and_no_new_kind() {
+    for (name, spoilt, member) in
+        [(r#""text","#, r#""Text","#, "type"), ("message", "MESSAGE", "kind")]
+    {
+        let (_, damage) = load(log_of(&[("1", "")]).replace(name, spoilt));
+        assert_eq!(
+            damage,
+            [format!("line 2: its {member:?} cannot be read; kept, out of the context")]
+        );
+    }
+}

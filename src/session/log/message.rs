@@ -20,6 +20,11 @@ pub(super) fn json(value: Value<'_>) -> Option<Json> {
     Json::new(value.text()?).ok()
 }
 
+/// Whether any release could call a kind or a type this. Otherwise it is a spoilt one of ours.
+pub(super) fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+}
+
 /// A name that a later release added gives nothing, and the record is kept as it was read.
 pub(super) fn named<T: Copy>(names: &[(T, &str)], name: Value<'_>) -> Option<T> {
     let known = names.iter().find(|known| name.is(known.1)).map(|known| known.0);
@@ -100,7 +105,8 @@ fn read_block(block: Value<'_>, is_in_result: bool) -> Read<Block> {
             signature: optional(block, "signature", Value::text)?,
         }),
         "unknown" => Content::Unknown(required(block, "json", json)?),
-        _ => Content::Unknown(block.json()),
+        name if is_name(name) => Content::Unknown(block.json()),
+        _ => return Err("type"),
     };
     Ok(Block { content, native: optional(block, "native", json)? })
 }

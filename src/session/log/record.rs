@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::message::{self, json, named};
+use super::message::{self, is_name, json, named};
 use crate::jsonl::{self, Object, Read, Value, list, optional, required, write_line};
 use crate::message::Json;
 use crate::session::marks::Mark;
@@ -51,6 +51,7 @@ pub(super) fn read(record: Value<'_>) -> Read<Record> {
         ("leaf", _) => {
             Record::Move { to: optional(record, "entry", id)?, is_aside: flag("aside")? }
         }
+        (kind, _) if !is_name(kind) => return Err("kind"),
         (kind, _) if read_kind(kind, record) != Ok(Kind::Unknown) => return Err("id"),
         _ => Record::Unknown,
     })
@@ -196,7 +197,8 @@ fn read_kind(kind: &str, record: Value<'_>) -> Read<Kind> {
         "agent" => Kind::Agent,
         "close" => Kind::Close,
         "lost" => Kind::Lost,
-        _ => Kind::Unknown,
+        _ if is_name(kind) => Kind::Unknown,
+        _ => return Err("kind"),
     })
 }
 
@@ -230,11 +232,7 @@ pub(super) fn read_torn(line: &[u8]) -> Option<(EntryId, Option<EntryId>, Kind)>
     };
     let parent = match key {
         "parent" => Some(value.parse().ok()?),
-        _ if !key.is_empty()
-            && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') =>
-        {
-            None
-        }
+        _ if is_name(key) => None,
         _ => return None,
     };
     let kind = match kind {
