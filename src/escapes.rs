@@ -32,20 +32,28 @@ pub(crate) fn run<const ASCII: bool>(bytes: &[u8]) -> usize {
 /// The code and length of the escape whose backslash starts `bytes`, if all of it is there.
 #[inline(always)]
 pub(crate) fn escape(bytes: &[u8]) -> Result<Option<(u32, usize)>, BadEscape> {
-    let escaped = match bytes {
-        [] | [_] => return Ok(None),
+    match bytes {
+        [] | [_] => Ok(None),
         [_, b'u', digits @ ..] => {
             let add = |code, &digit| Some(code << 4 | char::from(digit).to_digit(16)?);
             let code = digits.iter().take(4).try_fold(0, add).ok_or(BadEscape)?;
-            return Ok((digits.len() >= 4).then_some((code, MAX_ESCAPE)));
+            Ok((digits.len() >= 4).then_some((code, MAX_ESCAPE)))
         }
-        [_, byte @ (b'"' | b'\\' | b'/'), ..] => *byte,
-        [_, b'b', ..] => 0x08,
-        [_, b'f', ..] => 0x0C,
-        [_, b'n', ..] => b'\n',
-        [_, b'r', ..] => b'\r',
-        [_, b't', ..] => b'\t',
-        _ => return Err(BadEscape),
+        [_, byte, ..] => short_escape(*byte).map(|code| Some((code.into(), 2))).ok_or(BadEscape),
+    }
+}
+
+/// What a backslash and this byte stand for. It is a table, since a branch would be mispredicted.
+#[inline(always)]
+pub(crate) fn short_escape(byte: u8) -> Option<u8> {
+    static MEANINGS: [u8; 256] = {
+        let (written, meant) = (b"\"\\/bfnrt", b"\"\\/\x08\x0C\n\r\t");
+        let (mut meanings, mut at) = ([0; 256], 0);
+        while at < written.len() {
+            meanings[written[at] as usize] = meant[at];
+            at += 1;
+        }
+        meanings
     };
-    Ok(Some((escaped.into(), 2)))
+    Some(MEANINGS[usize::from(byte)]).filter(|&meant| meant != 0)
 }

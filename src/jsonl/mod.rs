@@ -9,6 +9,7 @@ mod identity;
 mod lines;
 mod members;
 mod payloads;
+mod stops;
 mod tape;
 #[cfg(test)]
 mod tests;

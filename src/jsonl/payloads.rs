@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 
 use bytes::{Bytes, BytesMut};
 
-use crate::escapes::{escape, run};
+use super::stops::{BLOCK, stops};
+use crate::escapes::{escape, run, short_escape};
 use crate::message::Text;
 
 const FIRST_BLOCK: usize = 1 << 10;
@@ -61,8 +62,9 @@ pub(crate) fn unescaped(contents: &str) -> String {
 
 fn unescape(contents: &str, out: &mut Vec<u8>) {
     let mut rest = contents.as_bytes();
-    out.reserve(rest.len());
+    out.reserve(rest.len() + BLOCK);
     loop {
+        rest = unescape_short(rest, out);
         let at = run::<false>(rest);
         out.extend_from_slice(&rest[..at]);
         rest = &rest[at..];
@@ -82,4 +84,28 @@ fn unescape(contents: &str, out: &mut Vec<u8>) {
         }
         rest = &rest[len..];
     }
+}
+
+/// Decodes as far as there are only escapes of two bytes, and whole blocks remain. Gives the rest.
+fn unescape_short<'t>(mut rest: &'t [u8], out: &mut Vec<u8>) -> &'t [u8] {
+    while let Some(window) = rest.first_chunk::<{ 2 * BLOCK + 1 }>() {
+        // Copying a whole block and taking back the excess is quicker than a copy of any length.
+        let copy = |out: &mut Vec<u8>, from: usize, to: usize| {
+            out.extend_from_slice(&window[from..][..BLOCK]);
+            out.truncate(out.len() - BLOCK + to.saturating_sub(from));
+        };
+        let (mut found, mut copied) = (stops(window), 0);
+        while found != 0 {
+            let at = found.trailing_zeros() as usize % BLOCK;
+            copy(out, copied, at);
+            match short_escape(window[at + 1]) {
+                Some(byte) if window[at] == b'\\' => out.push(byte),
+                _ => return &rest[at..],
+            }
+            (found, copied) = (found & !(0b11 << at), at + 2);
+        }
+        copy(out, copied, BLOCK);
+        rest = &rest[copied.max(BLOCK)..];
+    }
+    rest
 }

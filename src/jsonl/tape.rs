@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use crate::escapes::{escape, run};
+use super::stops::{BLOCK, stops};
+use crate::escapes::{escape, run, short_escape};
 
 /// A value or a key. A container is followed by its contents, and a key by its value.
 #[derive(Debug)]
@@ -112,7 +113,24 @@ fn string(text: &[u8], start: usize) -> Result<(usize, bool), Stop> {
             _ => return Err(at),
         }
         at += escape(&text[at..]).map_err(|_| at)?.ok_or(text.len())?.1;
+        at = skip_short_escapes(text, at);
     }
+}
+
+/// Goes on through a string as far as it has only escapes of two bytes, and whole blocks remain.
+fn skip_short_escapes(text: &[u8], mut start: usize) -> usize {
+    while let Some(window) = text[start..].first_chunk::<{ BLOCK + 1 }>() {
+        let (mut found, mut end) = (stops(window), BLOCK);
+        while found != 0 {
+            let at = found.trailing_zeros() as usize % BLOCK;
+            if window[at] != b'\\' || short_escape(window[at + 1]).is_none() {
+                return start + at;
+            }
+            (found, end) = (found & !(0b11 << at), BLOCK.max(at + 2));
+        }
+        start += end;
+    }
+    start
 }
 
 #[inline(always)]

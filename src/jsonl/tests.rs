@@ -111,6 +111,16 @@ proptest! {
     }
 
     #[test]
+    fn long_strings_agree_with_serde_json(pieces in prop::collection::vec(0..400usize, 0..200)) {
+        let usual = ["a", "word ", "\\n", "\\\\", "\\\"", "é", "\\t", "n"];
+        let rare = ["\\u00e9", "\\ud83d\\ude00", "\\x", "\"", "\t"];
+        let piece = |&at: &usize| *rare.get(at).unwrap_or(&usual[at % usual.len()]);
+        let text = format!("\"{}\"", pieces.iter().map(piece).collect::<String>());
+        let ours = parse(&text, |value| value.text().unwrap().to_string());
+        assert_eq!(ours, serde_json::from_str(&text).ok());
+    }
+
+    #[test]
     fn a_quoted_string_reads_back(chars: Vec<char>) {
         let (text, mut json) = (String::from_iter(chars), String::new());
         quote(&text, &mut json);
