@@ -50,6 +50,7 @@ pub use capped::{Capped, Gap, Reason};
 pub(crate) use clean::{after_escapes, before_escapes, clean};
 pub(crate) use cues::{Loudness, loudness};
 pub(crate) use marker::one_line;
+pub(crate) use scan::count_lines;
 pub use share::{Shared, share};
 pub use stream::Stream;
 

@@ -12,7 +12,7 @@ fn level() -> Level {
 }
 
 /// The number of line feeds.
-pub(super) fn count_lines(bytes: &[u8]) -> u64 {
+pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
     bytecount::count(bytes, b'\n') as u64
 }
 

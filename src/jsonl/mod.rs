@@ -23,4 +23,4 @@ pub(crate) use lines::{Lines, Record, Sink};
 pub(crate) use members::{Read, list, optional, required};
 pub(crate) use payloads::unescaped;
 pub(crate) use value::{Value, parse};
-pub(crate) use write::{Object, quote, write_line};
+pub(crate) use write::{Object, quote, splice, write_line};

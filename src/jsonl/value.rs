@@ -94,6 +94,11 @@ impl<'d> Value<'d> {
         Some(if self.token().has_escapes { unescaped(contents).into() } else { contents.into() })
     }
 
+    /// A string decoded, or anything else as it is written.
+    pub(crate) fn spelling(self) -> Cow<'d, str> {
+        self.str().unwrap_or(self.raw().into())
+    }
+
     /// A string, to keep.
     pub(crate) fn text(self) -> Option<Text> {
         let (contents, mut payloads) = (self.contents()?, self.document.payloads.borrow_mut());

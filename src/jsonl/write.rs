@@ -92,6 +92,17 @@ impl Object<'_> {
     }
 }
 
+/// `json` with a string in the place of each of these values of it, which are in order and apart.
+pub(crate) fn splice<'d>(json: &str, strings: impl Iterator<Item = (Value<'d>, String)>) -> String {
+    let (mut spliced, mut copied) = (String::new(), 0);
+    for (value, string) in strings {
+        spliced.push_str(&json[copied..value.span().start]);
+        quote(&string, &mut spliced);
+        copied = value.span().end;
+    }
+    spliced + &json[copied..]
+}
+
 /// Appends `text` as a JSON string.
 pub(crate) fn quote(mut text: &str, out: &mut String) {
     out.reserve(text.len() + 2);

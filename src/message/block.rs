@@ -58,6 +58,20 @@ impl Block {
         self.native = Some(fields);
         self
     }
+
+    pub(crate) fn call(&self) -> Option<&ToolCall> {
+        match &self.content {
+            Content::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn result(&self) -> Option<&ToolResult> {
+        match &self.content {
+            Content::Result(result) => Some(result),
+            _ => None,
+        }
+    }
 }
 
 /// The model's request to run a tool.

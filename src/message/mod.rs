@@ -129,18 +129,12 @@ impl Message {
 
     /// The tool calls, in order.
     pub fn calls(&self) -> impl Iterator<Item = &ToolCall> {
-        self.blocks.iter().filter_map(|block| match &block.content {
-            Content::Call(call) => Some(call),
-            _ => None,
-        })
+        self.blocks.iter().filter_map(Block::call)
     }
 
     /// The tool results, in order.
     pub fn results(&self) -> impl Iterator<Item = &ToolResult> {
-        self.blocks.iter().filter_map(|block| match &block.content {
-            Content::Result(result) => Some(result),
-            _ => None,
-        })
+        self.blocks.iter().filter_map(Block::result)
     }
 
     /// Every block, with those inside a tool result straight after it.

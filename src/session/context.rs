@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::pairing::{Item, Pairing};
+use super::selection::Selection;
 use super::tree::Place;
 use super::{EntryId, Error, Repair, Session};
-use crate::message::{Content, Message, ToolCall};
+use crate::message::{Message, Role, ToolCall};
 
 /// What the model sees from one leaf, borrowed from its [`Session`].
 ///
@@ -30,7 +31,7 @@ use crate::message::{Content, Message, ToolCall};
 #[derive(Clone)]
 pub struct Context<'s> {
     session: &'s Session,
-    last: Option<Place>,
+    pub(super) selection: Selection<'s>,
     pub(super) items: Vec<Item<'s>>,
     repairs: Vec<Repair>,
     /// The place in `items` of the last reply, and which of its blocks are calls that wait.
@@ -53,10 +54,10 @@ impl Session {
     }
 
     pub(super) fn context_of(&self, last: Option<Place>) -> Context<'_> {
-        let mut pairing = Pairing::default();
-        self.selection(last).for_each(|entry, shown, is_tidy| pairing.push(entry, shown, is_tidy));
+        let (selection, mut pairing) = (self.selection(last), Pairing::default());
+        selection.for_each(|entry, shown, is_tidy| pairing.push(entry, shown, is_tidy));
         let open = pairing.finish();
-        Context { session: self, last, items: pairing.items, repairs: pairing.repairs, open }
+        Context { session: self, selection, items: pairing.items, repairs: pairing.repairs, open }
     }
 }
 
@@ -84,25 +85,22 @@ impl<'s> Context<'s> {
     /// The calls of the last reply that still wait for a result, as after a crash.
     pub fn open_calls(&self) -> impl Iterator<Item = &ToolCall> {
         let (reply, blocks) = &self.open;
-        blocks.iter().filter_map(|&at| match &self.items[*reply].1.message().blocks[at].content {
-            Content::Call(call) => Some(call),
-            _ => None,
-        })
+        blocks.iter().filter_map(|&at| self.items[*reply].1.message().blocks[at].call())
     }
 
     /// Its size, as [`Session::tokens`] gives it.
     pub fn tokens(&self) -> usize {
-        self.session.tokens_of(self.last)
+        self.session.tokens_of(self.selection.last)
     }
 
     /// The model that was last set, or that last replied.
     pub fn model(&self) -> Option<&'s str> {
-        self.session.tree.model(self.last)
+        self.session.tree.model(self.selection.last)
     }
 
     /// The value that `key` was last [set](Session::set) to.
     pub fn setting(&self, key: &str) -> Option<&'s str> {
-        self.session.tree.setting(self.last, key)
+        self.session.tree.setting(self.selection.last, key)
     }
 
     /// How many messages there are.
@@ -117,7 +115,7 @@ impl<'s> Context<'s> {
 
     /// The entries of the system messages that it starts with.
     pub(super) fn system_prompt(&self) -> impl Iterator<Item = EntryId> {
-        let is_system = |message: &Message| message.role == crate::message::Role::System;
+        let is_system = |message: &Message| message.role == Role::System;
         self.entries().map_while(move |(entry, message)| entry.filter(|_| is_system(message)))
     }
 }

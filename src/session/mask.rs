@@ -5,11 +5,10 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::ops::Range;
 
 use super::error::{Cause, Error};
 use super::{Entry, EntryId, Kind, Placeholder, Session};
-use crate::jsonl::{self, Value, quote};
+use crate::jsonl::{self, Value};
 use crate::message::{Content, Message, Role, ToolResult};
 
 /// A result or an argument of up to this many bytes is not worth hiding.
@@ -84,7 +83,7 @@ impl Session {
     }
 
     fn maskable<'s>(&'s self) -> Vec<Candidate<'s>> {
-        let (selection, context) = (self.selection(self.tips.leaf), self.context());
+        let context = self.context();
         let mut spared = self.pinned_steps(&context);
         // A host that resumes after a crash would run the placeholder.
         spared.extend(
@@ -97,7 +96,7 @@ impl Session {
         let entries =
             context.entries().filter_map(|(entry, shown)| Some((self.get(entry?)?, shown.role)));
         let candidate = |(entry, role): (&'s Entry, Role)| {
-            let source = match selection.rewritten(entry.id) {
+            let source = match context.selection.rewritten(entry.id) {
                 Some(it) => it
                     .message
                     .filter(|_| it.placeholders.is_empty())
@@ -206,14 +205,11 @@ fn is_long_member((key, value): &(Value<'_>, Value<'_>)) -> bool {
 
 /// `json` with a placeholder for each of `hidden`, which are in order and apart.
 fn splice(entry: EntryId, json: &str, hidden: Vec<Value<'_>>) -> String {
-    let (mut masked, mut copied) = (String::new(), 0);
-    for value in hidden {
-        let Range { start, end } = value.span();
-        masked.push_str(&json[core::mem::replace(&mut copied, end)..start]);
-        let chars = count(&value.str().unwrap_or(value.raw().into()));
-        quote(&placeholder(entry, chars, 0), &mut masked);
-    }
-    masked + &json[copied..]
+    let chars = |value: Value<'_>| count(&value.spelling());
+    jsonl::splice(
+        json,
+        hidden.into_iter().map(|value| (value, placeholder(entry, chars(value), 0))),
+    )
 }
 
 fn count(text: &str) -> usize {

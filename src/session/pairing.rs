@@ -85,12 +85,12 @@ impl<'s> Pairing<'s> {
         if message.role == Role::Assistant {
             return self.reply(entry.id, shown);
         }
-        let results = message.blocks.iter().map_while(result_of);
+        let results = message.blocks.iter().map_while(Block::result);
         let answers = results.take_while(|result| self.answer(result)).count();
         let rest = &message.blocks[answers..];
         let ends_wait = message.role != Role::Tool
             && !matches!(entry.kind(), Kind::Note(_))
-            && (message.blocks.is_empty() || rest.iter().any(|block| result_of(block).is_none()));
+            && (message.blocks.is_empty() || rest.iter().any(|block| block.result().is_none()));
         if rest.iter().any(is_half_of_pair) || (answers > 0 && !rest.is_empty() && self.waiting > 0)
         {
             self.split(entry.id, message, answers);
@@ -153,7 +153,7 @@ impl<'s> Pairing<'s> {
         let (mut results, mut rest) = (message.blocks[..answers].to_vec(), Vec::new());
         let repairs = self.repairs.len();
         for block in &message.blocks[answers..] {
-            match result_of(block) {
+            match block.result() {
                 Some(result) if self.answer(result) => results.push(block.clone()),
                 _ => self.as_text(id, block, &mut rest),
             }
@@ -205,13 +205,6 @@ impl<'s> Pairing<'s> {
         let mut calls: Vec<_> = self.calls.iter().filter(|call| !call.is_answered).collect();
         calls.sort_by_key(|call| call.block);
         calls
-    }
-}
-
-fn result_of(block: &Block) -> Option<&ToolResult> {
-    match &block.content {
-        Content::Result(result) => Some(result),
-        _ => None,
     }
 }
 

@@ -4,11 +4,10 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::mem;
 
 use super::marks::Mark;
 use super::{Body, EntryId, Kind, Note, Placeholder, Summary};
-use crate::jsonl::{self, Object, Value, quote};
+use crate::jsonl::{self, Object, Value};
 use crate::message::{Block, Content, Json, Media, Message, Source, Text, is_sealed};
 
 /// How many times over a string may be JSON that was written into a JSON string.
@@ -169,19 +168,12 @@ impl<'r> Redactor<'r> {
     /// `json` with its keys, strings and numbers redacted, if it is JSON.
     fn within_json(&self, json: &str, nesting: usize) -> Option<String> {
         jsonl::parse(json, |root| {
-            let (mut redacted, mut copied) = (String::new(), 0);
-            for value in root.descendants().filter(|value| !value.is_object() && !value.is_array())
-            {
-                let old = value.str().unwrap_or(value.raw().into());
-                let new = self.string(&old, nesting);
-                if new != old {
-                    redacted.push_str(
-                        &json[mem::replace(&mut copied, value.span().end)..value.span().start],
-                    );
-                    quote(&new, &mut redacted);
-                }
-            }
-            redacted + &json[copied..]
+            let leaves = root.descendants().filter(|value| !value.is_object() && !value.is_array());
+            let changed = leaves.filter_map(|value| {
+                let old = value.spelling();
+                Some((value, self.string(&old, nesting))).filter(|(_, new)| *new != old)
+            });
+            jsonl::splice(json, changed)
         })
     }
 }

@@ -31,16 +31,18 @@ impl From<Message> for Shown<'_> {
 }
 
 /// The context is `carried`, `summary`, then the path from number `first` to `last`.
+#[derive(Clone)]
 pub(super) struct Selection<'s> {
     tree: &'s Tree,
     carried: Vec<Place>,
     pub(super) summary: Option<Place>,
     pub(super) first: u32,
-    last: Option<Place>,
+    pub(super) last: Option<Place>,
     rewritten: BTreeMap<Place, Rewritten<'s>>,
 }
 
 /// What masks and edits made of an entry.
+#[derive(Clone)]
 pub(super) struct Rewritten<'s> {
     /// The entry itself, or its last edit.
     pub(super) holder: EntryId,
@@ -88,7 +90,7 @@ impl<'s> Selection<'s> {
     }
 
     /// Gives `each` the messages in order, and whether their step is known to need no repair.
-    pub(super) fn for_each<F: FnMut(&'s Entry, Shown<'s>, bool)>(self, mut each: F) {
+    pub(super) fn for_each<F: FnMut(&'s Entry, Shown<'s>, bool)>(&self, mut each: F) {
         let (tree, path) = (self.tree, self.path());
         let mut changes = self.rewritten.iter().peekable();
         let mut show = |step: &[Place], is_tidy: bool, each: &mut F| {

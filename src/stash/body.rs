@@ -7,6 +7,7 @@ use core::ops::Range;
 use bytes::Bytes;
 
 use super::seams::Seams;
+use crate::cap::count_lines;
 
 /// The line index has one count for each block of this many bytes.
 const BLOCK: usize = 16 << 10;
@@ -94,7 +95,7 @@ impl Part {
     fn sharing(start: u64, first_line: u64, bytes: Bytes) -> Self {
         let mut total = 0;
         let line_feeds = bytes.chunks(BLOCK).map(|block| {
-            total += count_line_feeds(block);
+            total += count_lines(block);
             total
         });
         Self {
@@ -128,7 +129,7 @@ impl Part {
 
     pub(super) fn line_at(&self, at: usize) -> u64 {
         let block = at / BLOCK;
-        self.first_line + self.before(block) + count_line_feeds(&self.bytes[block * BLOCK..at])
+        self.first_line + self.before(block) + count_lines(&self.bytes[block * BLOCK..at])
     }
 
     /// Where `line` starts, or else the nearer end.
@@ -149,10 +150,6 @@ impl Part {
     fn before(&self, block: usize) -> u64 {
         block.checked_sub(1).map_or(0, |previous| self.line_feeds[previous])
     }
-}
-
-pub(super) fn count_line_feeds(bytes: &[u8]) -> u64 {
-    bytecount::count(bytes, b'\n') as u64
 }
 
 /// With no spare capacity, so that its length is all the memory that it holds.

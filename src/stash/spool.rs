@@ -5,8 +5,9 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::body::{Body, Part, count_line_feeds};
+use super::body::{Body, Part};
 use super::excerpt::{char_end, char_start};
+use crate::cap::count_lines;
 
 /// Each end gets this share of the room, so that runaway output does not evict everything else.
 const END_SHARE: usize = 8;
@@ -75,7 +76,7 @@ impl Spool {
         let end_len = Some(self.end_len()).filter(|&len| len >= MIN_END)?;
         let (mut head, mut tail) = (self.head, Vec::from(self.tail));
         tail.drain(..tail_cut(&tail, tail.len() - end_len));
-        let line = 1 + count_line_feeds(&head) + self.line_feeds - count_line_feeds(&tail);
+        let line = 1 + count_lines(&head) + self.line_feeds - count_lines(&tail);
         let tail = Part::new(self.len - tail.len() as u64, line, tail);
         head.truncate(head_cut(&head[..end_len]));
         Some(Body { tail: Some(Box::new(tail)), ..Body::whole(head) })
@@ -90,7 +91,7 @@ impl Spool {
     }
 
     fn slide(&mut self, chunk: &[u8]) {
-        self.line_feeds += count_line_feeds(chunk);
+        self.line_feeds += count_lines(chunk);
         let last = &chunk[chunk.len().saturating_sub(self.end_len())..];
         self.tail.drain(..(self.tail.len() + last.len()).saturating_sub(self.end_len()));
         self.tail.extend(last);

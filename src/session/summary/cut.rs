@@ -42,7 +42,7 @@ pub(super) struct Steps<'c> {
 
 impl<'c> Steps<'c> {
     pub(super) fn new(session: &'c Session, context: &'c Context<'_>) -> Self {
-        let selection = session.selection(session.tips.leaf);
+        let selection = &context.selection;
         let (items, summary): (Step<'_>, _) =
             (context.entries().collect(), session.id_of(selection.summary));
         let is_kept = |entry: EntryId| Some(entry) != summary && entry.number() >= selection.first;

@@ -162,7 +162,12 @@ impl Session {
         let context = self.context();
         let steps = Steps::new(self, &context);
         let cut = steps.cut(planner.keep)?;
-        let transcript = Transcript::new(self, steps.to_summarise(cut), Overflow::KeepNewest);
+        let transcript = Transcript::new(
+            self,
+            &context.selection,
+            steps.to_summarise(cut),
+            Overflow::KeepNewest,
+        );
         let (prompt, taken) = transcript.fit(&self.input(planner), &prompt::compaction(planner))?;
         let (cut, is_partial) = (steps.after(taken.end).min(cut), taken.end < transcript.len());
         let goal = Goal::Compact { keep_from: steps.first_entry(cut), carried: steps.carried(cut) };
@@ -189,7 +194,8 @@ impl Session {
         let is_shared = |&at: &Place| self.tree.is_on_path(at, destination);
         let fork = self.id_of(self.tree.ancestry(self.tips.leaf).find(is_shared));
         let steps = Steps::new(self, &context);
-        let transcript = Transcript::new(self, steps.since(fork), Overflow::DropOldest);
+        let transcript =
+            Transcript::new(self, &context.selection, steps.since(fork), Overflow::DropOldest);
         let (prompt, taken) = transcript.fit(&self.input(planner), &prompt::rewind(planner))?;
         self.plan(Goal::Rewind { to }, prompt, steps.since(fork).flatten(), taken.start > 0)
     }

@@ -13,6 +13,7 @@ use crate::cap::{Keep, one_line};
 use crate::fence::defuse;
 use crate::message::{Block, Content, Message, Role, without_payloads};
 use crate::session::error::{Cause, Error};
+use crate::session::selection::Selection;
 use crate::session::{Kind, Session};
 use crate::{Budget, Cap};
 
@@ -72,10 +73,11 @@ impl AsRef<str> for Layout {
 impl<'c> Transcript<'c> {
     pub(super) fn new(
         session: &'c Session,
+        selection: &Selection<'c>,
         steps: impl Iterator<Item = Step<'c>>,
         overflow: Overflow,
     ) -> Self {
-        let (selection, mut seen) = (session.selection(session.tips.leaf), BTreeSet::new());
+        let mut seen = BTreeSet::new();
         let parts = |step: Step<'c>| {
             let mut parts = Vec::new();
             // Not as the context shows them: masked parts matter too, and a late result is no user's.
